@@ -1,0 +1,1 @@
+//! Chromium: finding it, driving it and cleaning up after it.

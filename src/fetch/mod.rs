@@ -1,0 +1,1 @@
+//! The ladder from HTTP to a browser, and the state that each retrieval ends in.

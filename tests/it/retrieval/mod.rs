@@ -1,0 +1,1 @@
+//! HTTP, the browser and the ladder between them.
