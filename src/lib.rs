@@ -1,6 +1,12 @@
 //! webmint turns a website into a deterministic, verified tool.
 
 mod browser;
+mod cli;
+mod diagnostic;
 mod fetch;
 mod net;
+mod ops;
+mod project;
 mod spec;
+
+pub use cli::main;

@@ -1,0 +1,55 @@
+//! The command line: arguments in, output out. Each command has a file, and its logic is in `ops`.
+
+mod console;
+mod init;
+
+use std::process::ExitCode;
+
+use anstream::ColorChoice;
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Exit, Failure};
+use console::Console;
+
+/// Turns a website into a deterministic, verified tool.
+#[derive(Parser)]
+#[command(name = "webmint", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Say more on stderr, such as how each page was read
+    #[arg(short, long, global = true, help_heading = "Global options")]
+    verbose: bool,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    color: clap::ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Arguments),
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<Exit, Failure> {
+        match self {
+            Self::Init(arguments) => arguments.run(console),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        clap::ColorChoice::Auto => {}
+        clap::ColorChoice::Always => ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => ColorChoice::Never.write_global(),
+    }
+    let console = Console { verbose: cli.verbose };
+    let exit = cli.command.run(&console).unwrap_or_else(|failure| {
+        console.report(&failure.diagnostics);
+        failure.exit
+    });
+    ExitCode::from(exit as u8)
+}

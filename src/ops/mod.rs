@@ -1,0 +1,6 @@
+//! What webmint can do. The command line and the MCP server are two ways in to these.
+
+mod context;
+pub mod init;
+
+pub use context::Context;

@@ -1,0 +1,41 @@
+//! Reading and writing single files.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Failure, codes};
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    fs::read(path).map_err(|error| Failure::file("read", path, &error))
+}
+
+/// Reads a file that a person may have saved: UTF-8, or what its byte-order mark says.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    text_of(&read(path)?, path)
+}
+
+pub fn text_of(bytes: &[u8], path: &Path) -> Result<String, Failure> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => {
+            Err(Failure::misuse(&codes::FILE_ERROR, format!("{} is not UTF-8 text: save it as UTF-8", path.display())))
+        }
+    }
+}
+
+/// Replaces one file, so that a reader or a crash sees either the old content or the new.
+pub fn write(path: &Path, content: &[u8]) -> Result<(), Failure> {
+    let replace = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // Unlike tempfile's own files, this one gets the usual permissions.
+        let mut file =
+            tempfile::Builder::new().prefix(".webmint-").make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(content)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    replace().map_err(|error| Failure::file("write", path, &error))
+}
