@@ -1,1 +1,17 @@
 //! The ladder from HTTP to a browser, and the state that each retrieval ends in.
+
+mod classify;
+mod glance;
+mod http;
+mod ladder;
+mod response;
+mod retrieval;
+mod signs;
+mod state;
+
+pub use crate::net::{Level, Request};
+pub use classify::{CLASSIFY_HEADERS, classify, is_script_shell};
+pub use ladder::{Fetcher, Settings};
+pub use response::{Exchange, Response};
+pub use retrieval::{Attempt, Fetched, Judge, Retrieval};
+pub use state::State;

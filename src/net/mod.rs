@@ -1,1 +1,21 @@
 //! Guarded network access.
+
+mod address;
+mod client;
+mod failure;
+mod memory;
+mod pace;
+mod policy;
+mod request;
+mod robots;
+mod settings;
+mod tls;
+
+pub use client::{Client, trusted_client};
+pub use failure::Failure;
+pub use memory::{Memory, Turn};
+pub use pace::{HostReport, Lesson, Level};
+pub use policy::Policy;
+pub use request::{Chain, Request};
+pub use robots::RobotsCache;
+pub use settings::{AllowedHost, NetworkSettings};

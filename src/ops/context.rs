@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Failure, codes};
+use crate::fetch::{Fetcher, Settings};
 use crate::project::{Config, Project};
 
 pub struct Context {
     pub project: Option<Project>,
     /// The project's configuration, or the defaults outside one.
     pub config: Config,
+    pub fetcher: Fetcher,
 }
 
 impl Context {
@@ -19,8 +21,9 @@ impl Context {
     }
 
     pub fn new(project: Option<Project>) -> Self {
-        let config = project.as_ref().map(|project| project.config.clone()).unwrap_or_default();
-        Self { project, config }
+        let config: Config = project.as_ref().map(|project| project.config.clone()).unwrap_or_default();
+        let fetcher = Fetcher::new(Settings { network: config.network.clone().with_env() });
+        Self { project, config, fetcher }
     }
 
     /// The project, for an operation that cannot work outside one.

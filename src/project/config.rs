@@ -6,11 +6,13 @@ use serde::Deserialize;
 
 use super::CONFIG_FILE;
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
+use crate::net::NetworkSettings;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub limits: Limits,
+    pub network: NetworkSettings,
     /// The one host, as `host` or `host:port`, that each secret may be sent to.
     pub secrets: BTreeMap<String, String>,
 }

@@ -1,0 +1,148 @@
+//! The HTTP level: one request within the limits, sent again when that is safe and may help.
+
+use std::time::{Duration, Instant};
+
+use reqwest::header::{CONTENT_TYPE, HeaderValue, SET_COOKIE};
+use url::Url;
+
+use super::{Fetched, Judge, Level, Request, Response, Retrieval, State};
+use crate::net::{Chain, Client, Failure, Memory, NetworkSettings, Policy, RobotsCache};
+
+const FIRST_CHECKPOINT: usize = 256 << 10;
+/// An error page is read only to name its kind.
+const ERROR_PAGE_BYTES: usize = 1 << 20;
+const FIRST_BACKOFF: Duration = Duration::from_millis(200);
+
+pub struct HttpLevel {
+    settings: NetworkSettings,
+    policy: Policy,
+    client: Client,
+    robots: RobotsCache,
+}
+
+impl HttpLevel {
+    pub fn new(settings: NetworkSettings) -> Self {
+        let (policy, client) = (Policy::new(&settings), Client::new(&settings));
+        Self { policy, client, robots: RobotsCache::new(settings.timeout()), settings }
+    }
+
+    /// Whether the URL may be asked for at any level: its form, and robots.txt where that applies.
+    pub async fn permit(&self, url: &Url, retrieval: &Retrieval, memory: &Memory) -> Result<(), Failure> {
+        self.policy.check_url(url)?;
+        if retrieval.obey_robots
+            && self.settings.robots
+            && let Some(delay) = self.robots.check(&self.client, url).await?
+        {
+            memory.keep_delay(url, delay);
+        }
+        Ok(())
+    }
+
+    /// Retrieves a request that `permit` has passed.
+    pub async fn fetch(
+        &self,
+        request: &Request,
+        retrieval: &Retrieval,
+        memory: &Memory,
+        judge: &mut dyn Judge,
+    ) -> Fetched {
+        let mut attempts = Vec::new();
+        loop {
+            let turn = match memory.turn(&request.url, retrieval.polite).await {
+                Ok(turn) => turn,
+                Err(rest) => return Fetched { attempts, ..Fetched::paused(&request.url, rest) },
+            };
+            let started = Instant::now();
+            let transfer = self.transfer(request, retrieval, memory, judge);
+            let outcome = tokio::time::timeout(self.settings.timeout(), transfer).await;
+            let outcome = outcome.unwrap_or_else(|_| Err(self.too_slow(&request.url)));
+            let was_dropped = matches!(outcome, Err(Failure::Transient(_)));
+            let fetched = outcome.map_or_else(Fetched::from, |response| Fetched::judged(response, judge));
+            if let Some(lesson) = fetched.lesson() {
+                turn.learn(lesson);
+            }
+            drop(turn);
+            let retries = attempts.len() as u32;
+            attempts.push(fetched.attempt(Level::Http, started.elapsed()));
+            if !request.is_safe() || retries >= self.settings.retries || !(was_dropped || self.may_pass(&fetched)) {
+                return Fetched { attempts, ..fetched };
+            }
+            // The jitter keeps the requests of a batch from coming back all at once.
+            let backoff = FIRST_BACKOFF * (1 << retries.min(6));
+            tokio::time::sleep(backoff.mul_f64(1.0 + fastrand::f64() / 2.0)).await;
+        }
+    }
+
+    /// Whether the site's answer may be another one soon.
+    fn may_pass(&self, fetched: &Fetched) -> bool {
+        match (fetched.state, &fetched.response) {
+            (State::RateLimited, _) => fetched.retry_after.is_none_or(|wait| wait <= self.settings.max_wait()),
+            (State::Error, Some(response)) => matches!(response.status, 408 | 500 | 502..=504),
+            _ => false,
+        }
+    }
+
+    async fn transfer(
+        &self,
+        request: &Request,
+        retrieval: &Retrieval,
+        memory: &Memory,
+        judge: &mut dyn Judge,
+    ) -> Result<Response, Failure> {
+        let mut chain = Chain::new(request.clone());
+        loop {
+            match self.client.step(&mut chain).await? {
+                Some(incoming) => return self.read(chain.url().clone(), incoming, judge).await,
+                None => self.permit(chain.url(), retrieval, memory).await?,
+            }
+        }
+    }
+
+    async fn read(
+        &self,
+        url: Url,
+        mut incoming: reqwest::Response,
+        judge: &mut dyn Judge,
+    ) -> Result<Response, Failure> {
+        let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+        let status = incoming.status();
+        let content_type = incoming.headers().get(CONTENT_TYPE).map(text);
+        let headers = incoming.headers().iter().filter(|(name, _)| **name != SET_COOKIE);
+        let headers = headers.map(|(name, value)| (name.to_string(), text(value))).collect();
+
+        // A declared length past the limit is no reason to refuse yet: the judge may need only the start.
+        let limit = self.settings.max_response_bytes();
+        let mut body = Vec::with_capacity(incoming.content_length().unwrap_or(0).min(FIRST_CHECKPOINT as u64) as usize);
+        let (mut checkpoint, mut stopped_early) = (FIRST_CHECKPOINT, false);
+        let cut_short = |error| Failure::from_client("read the whole response, which was cut short or damaged", error);
+        while !stopped_early && let Some(chunk) = incoming.chunk().await.map_err(cut_short)? {
+            if body.len() + chunk.len() > limit && status.is_success() {
+                return Err(self.too_large());
+            }
+            body.extend_from_slice(&chunk);
+            if !status.is_success() {
+                stopped_early = body.len() >= ERROR_PAGE_BYTES;
+            } else if body.len() >= checkpoint {
+                checkpoint = (body.len() + 1).next_power_of_two();
+                stopped_early = judge.has_enough(&url, content_type.as_deref(), &body);
+            }
+        }
+        let (status, body) = (status.as_u16(), body.into());
+        Ok(Response { url, status, content_type, headers, body, level: Level::Http, stopped_early })
+    }
+
+    fn too_large(&self) -> Failure {
+        Failure::Fatal(format!(
+            "the response is larger than {} MiB; the limit is `max_response_mib` under [network] in webmint.toml",
+            self.settings.max_response_mib
+        ))
+    }
+
+    fn too_slow(&self, url: &Url) -> Failure {
+        Failure::Fatal(format!(
+            "the request to {} timed out after {} s; the limit is `timeout_secs` under [network] in webmint.toml",
+            url.authority(),
+            self.settings.timeout_secs
+        ))
+    }
+}

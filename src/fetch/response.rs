@@ -1,0 +1,50 @@
+//! A response, whether it came from the network, a browser or a fixture.
+
+use std::time::{Duration, SystemTime};
+
+use bytes::Bytes;
+use url::Url;
+
+use super::{Level, Request};
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    /// The final URL, after redirects.
+    pub url: Url,
+    pub status: u16,
+    pub content_type: Option<String>,
+    /// With lower-case names, and without cookies.
+    pub headers: Vec<(String, String)>,
+    pub body: Bytes,
+    pub level: Level,
+    /// The body is only the start of what the site sent.
+    pub stopped_early: bool,
+}
+
+/// A request that a page made in the browser, and its answer.
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub request: Request,
+    pub response: Response,
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim())
+    }
+
+    /// A response with no declared type counts as HTML.
+    pub fn is_html(&self) -> bool {
+        self.content_type.as_deref().is_none_or(|declared| declared.to_ascii_lowercase().contains("html"))
+    }
+
+    /// `Retry-After`, in either of its forms. A date is measured on the site's own clock, where it sent one.
+    pub fn retry_after(&self, now: SystemTime) -> Option<Duration> {
+        let value = self.header("retry-after")?;
+        if let Ok(seconds) = value.parse() {
+            return Some(Duration::from_secs(seconds));
+        }
+        let now = self.header("date").and_then(|date| httpdate::parse_http_date(date).ok()).unwrap_or(now);
+        Some(httpdate::parse_http_date(value).ok()?.duration_since(now).unwrap_or_default())
+    }
+}

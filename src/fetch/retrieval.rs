@@ -1,0 +1,108 @@
+//! What a caller asks of a retrieval, and what it gets back.
+
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+use url::Url;
+
+use super::{Exchange, Level, Response, State, classify};
+use crate::net::{Failure, Lesson};
+use crate::spec::{Render, Steps};
+
+#[derive(Clone, Debug, Default)]
+pub struct Retrieval {
+    pub render: Render,
+    pub steps: Steps,
+    pub obey_robots: bool,
+    /// Keeps the host's delay and concurrency: for batches, next pages and detail pages.
+    pub polite: bool,
+    /// Records the requests that the page makes in a browser.
+    pub capture: bool,
+    /// Leaves a page that needs interaction open.
+    pub keep_open: bool,
+    pub profile: Option<String>,
+}
+
+/// The caller's opinion of a response.
+pub trait Judge: Send {
+    /// Whether the caller found what it wants. Asked of each 2xx response; the last call is on the one returned.
+    fn is_useful(&mut self, response: &Response) -> bool;
+
+    /// Asked at doubling sizes from 256 KiB while a 2xx body arrives. `true` stops the download.
+    fn has_enough(&mut self, _url: &Url, _content_type: Option<&str>, _prefix: &[u8]) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Fetched {
+    /// `Ok` when nothing says otherwise. The caller turns that into `ok`, `empty` or `drift`.
+    pub state: State,
+    pub reason: Option<String>,
+    pub response: Option<Response>,
+    pub retry_after: Option<Duration>,
+    pub attempts: Vec<Attempt>,
+    pub exchanges: Vec<Exchange>,
+}
+
+/// One try at one level.
+#[derive(Clone, Debug, Serialize)]
+pub struct Attempt {
+    pub level: Level,
+    pub state: State,
+    pub status: Option<u16>,
+    pub reason: Option<String>,
+    pub ms: u64,
+}
+
+impl Fetched {
+    pub fn failed(state: State, reason: impl Into<String>) -> Self {
+        let reason = Some(reason.into());
+        Self { state, reason, response: None, retry_after: None, attempts: Vec::new(), exchanges: Vec::new() }
+    }
+
+    /// Asks the judge about a response, and gives it its state.
+    pub fn judged(response: Response, judge: &mut dyn Judge) -> Self {
+        let useful = (200..300).contains(&response.status) && judge.is_useful(&response);
+        let (state, reason) = classify(&response, useful).unzip();
+        let state = state.unwrap_or(State::Ok);
+        let retry_after = (state == State::RateLimited).then(|| response.retry_after(SystemTime::now())).flatten();
+        Self { state, reason, response: Some(response), retry_after, attempts: Vec::new(), exchanges: Vec::new() }
+    }
+
+    /// The result of not asking a host, because it has `rest` of a pause to go.
+    pub fn paused(url: &Url, rest: Duration) -> Self {
+        let reason = format!(
+            "{} is paused after a rate limit, for {:.0} s more; the longest wait is `max_wait_secs` under [network] \
+             in webmint.toml",
+            url.authority(),
+            rest.as_secs_f64().ceil()
+        );
+        Self { retry_after: Some(rest), ..Self::failed(State::RateLimited, reason) }
+    }
+
+    /// This result, as an entry for `attempts`.
+    pub fn attempt(&self, level: Level, took: Duration) -> Attempt {
+        let status = self.response.as_ref().map(|response| response.status);
+        Attempt { level, state: self.state, status, reason: self.reason.clone(), ms: took.as_millis() as u64 }
+    }
+
+    /// What this result teaches about its host.
+    pub fn lesson(&self) -> Option<Lesson> {
+        match self.state {
+            State::Ok | State::NotFound => Some(Lesson::Worked(self.response.as_ref()?.level)),
+            State::Challenge => Some(Lesson::Challenged),
+            State::RateLimited => Some(Lesson::Limited(self.retry_after)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Failure> for Fetched {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(reason) => Self::failed(State::Refused, reason),
+            Failure::Transient(reason) | Failure::Fatal(reason) => Self::failed(State::Error, reason),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The state that a retrieval ends in.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// Useful content.
+    Ok,
+    /// The site says that there are no results.
+    Empty,
+    /// The page arrived, but the rows fail a gate.
+    Drift,
+    /// Some rows are good, but a page failed or the limit on pages was met.
+    Partial,
+    NotFound,
+    /// A consent wall, login or form stands before the content.
+    NeedsInteraction,
+    /// A bot check, whatever its HTTP status.
+    Challenge,
+    RateLimited,
+    /// Our URL policy or robots.txt said no.
+    Refused,
+    Error,
+}
+
+impl State {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Ok | Self::Empty => 0,
+            Self::Drift => 1,
+            _ => 3,
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}

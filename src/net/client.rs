@@ -1,0 +1,117 @@
+//! The HTTP client, which connects only to addresses that the policy allows.
+
+use std::sync::{Arc, OnceLock};
+
+use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use reqwest::header::{ACCEPT, HeaderMap, HeaderValue, LOCATION};
+use reqwest::{ClientBuilder, Method, redirect};
+use url::Url;
+
+use super::policy::look_up;
+use super::{Chain, Failure, NetworkSettings, Policy, tls};
+
+/// A client for an endpoint that the user configured (a model, a WebDriver, a download), outside the URL policy.
+/// It follows redirects and the proxy variables; add `no_proxy()` for a process of our own.
+pub fn trusted_client() -> ClientBuilder {
+    reqwest::Client::builder().tls_backend_preconfigured(tls::config())
+}
+
+/// How a connection is made. Each route has its own pool, because a resolver is not told the port.
+#[derive(Clone, Copy)]
+enum Route {
+    Public,
+    Private,
+    Proxied,
+}
+
+pub struct Client {
+    policy: Policy,
+    user_agent: String,
+    max_redirects: u32,
+    proxies: Matcher,
+    routes: [OnceLock<Result<reqwest::Client, Failure>>; 3],
+}
+
+impl Client {
+    pub fn new(settings: &NetworkSettings) -> Self {
+        Self {
+            policy: Policy::new(settings),
+            user_agent: settings.user_agent.clone(),
+            max_redirects: settings.max_redirects,
+            proxies: Matcher::from_env(),
+            routes: Default::default(),
+        }
+    }
+
+    /// Sends the chain's next request. `None` means a redirect, after which the caller may step again.
+    pub async fn step(&self, chain: &mut Chain) -> Result<Option<reqwest::Response>, Failure> {
+        let request = &chain.request;
+        let method = Method::from_bytes(request.method.to_ascii_uppercase().as_bytes())
+            .map_err(|_| Failure::Fatal(format!("`{}` is not an HTTP method", request.method)))?;
+        let mut outgoing = self.client(self.route(&request.url).await?)?.request(method, request.url.clone());
+        for (name, value) in &request.headers {
+            outgoing = outgoing.header(name, value);
+        }
+        if let Some(body) = &request.body {
+            outgoing = outgoing.body(body.clone());
+        }
+        let response = outgoing
+            .send()
+            .await
+            .map_err(|error| Failure::from_client(&format!("get an answer from {}", request.url.authority()), error))?;
+        match (response.status().as_u16(), response.headers().get(LOCATION)) {
+            (status @ (301..=303 | 307 | 308), Some(location)) => {
+                chain.redirect(status, &String::from_utf8_lossy(location.as_bytes()), self.max_redirects)?;
+                Ok(None)
+            }
+            _ => Ok(Some(response)),
+        }
+    }
+
+    async fn route(&self, url: &Url) -> Result<Route, Failure> {
+        let (host, port) = self.policy.check_url(url)?;
+        let allows_private = self.policy.allows_private(&host, port);
+        if url.as_str().parse().ok().and_then(|target| self.proxies.intercept(&target)).is_none() {
+            return Ok(if allows_private { Route::Private } else { Route::Public });
+        }
+        // The proxy makes the connection, so all that we can check is our own answer for the name.
+        match self.policy.resolve(&host.to_string(), port).await {
+            Ok(_) => Ok(Route::Proxied),
+            Err(Failure::Fatal(_)) if allows_private => Ok(Route::Proxied),
+            Err(Failure::Fatal(reason)) => Err(Failure::Fatal(format!(
+                "{reason}; its address is checked before the proxy is used, unless \"{host}:{port}\" is in `allow_hosts`"
+            ))),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn client(&self, route: Route) -> Result<&reqwest::Client, Failure> {
+        let build = || {
+            let accept = HeaderValue::from_static("text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8");
+            let builder = trusted_client()
+                .redirect(redirect::Policy::none())
+                .user_agent(&self.user_agent)
+                .default_headers(HeaderMap::from_iter([(ACCEPT, accept)]));
+            let builder = match route {
+                Route::Public => builder.no_proxy().dns_resolver(Arc::new(GuardedResolver { allow_private: false })),
+                Route::Private => builder.no_proxy().dns_resolver(Arc::new(GuardedResolver { allow_private: true })),
+                Route::Proxied => builder,
+            };
+            builder.build().map_err(|error| Failure::from_client("use `user_agent` or the proxy settings", error))
+        };
+        self.routes[route as usize].get_or_init(build).as_ref().map_err(Failure::clone)
+    }
+}
+
+/// Checks the very addresses that the connection then uses, so that a name cannot change its answer in between.
+struct GuardedResolver {
+    allow_private: bool,
+}
+
+impl Resolve for GuardedResolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let allow_private = self.allow_private;
+        Box::pin(async move { Ok(Box::new(look_up(name.as_str(), 0, allow_private).await?.into_iter()) as Addrs) })
+    }
+}

@@ -1,0 +1,133 @@
+//! The URL policy: which URLs may be asked for, and which addresses may be connected to.
+
+use std::net::{IpAddr, SocketAddr};
+
+use url::{Host, Url};
+
+use super::address::{Scope, scope};
+use super::{AllowedHost, Failure, NetworkSettings};
+
+const METADATA_NAMES: [&str; 2] = ["metadata.google.internal", "metadata.goog"];
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    allow_private: bool,
+    allow_hosts: Vec<AllowedHost>,
+}
+
+impl Policy {
+    pub fn new(settings: &NetworkSettings) -> Self {
+        Self { allow_private: settings.allow_private, allow_hosts: settings.allow_hosts.clone() }
+    }
+
+    /// Everything that can be decided without DNS. Gives the host and port that the URL leads to.
+    pub fn check_url(&self, url: &Url) -> Result<(Host, u16), Failure> {
+        let ("http" | "https", Some(host), Some(port)) = (url.scheme(), url.host(), url.port_or_known_default()) else {
+            return Err(Failure::Refused(format!("only http and https URLs are allowed, not `{}:`", url.scheme())));
+        };
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(Failure::Refused("a URL may not hold a user name or password".into()));
+        }
+        let host = host.to_owned();
+        self.check_host(&host, port)?;
+        Ok((host, port))
+    }
+
+    /// The addresses of `host` (a name, an IPv4 address or a bracketed IPv6 one), if all of them are allowed.
+    /// Connect to these, and never look the name up again: it may give another answer.
+    pub async fn resolve(&self, host: &str, port: u16) -> Result<Vec<SocketAddr>, Failure> {
+        let host = Host::parse(host).map_err(|_| Failure::Refused(format!("`{host}` is not a host name")))?;
+        self.check_host(&host, port)?;
+        match &host {
+            Host::Domain(name) => look_up(name, port, self.allows_private(&host, port)).await,
+            Host::Ipv4(address) => Ok(vec![(*address, port).into()]),
+            Host::Ipv6(address) => Ok(vec![(*address, port).into()]),
+        }
+    }
+
+    pub(super) fn allows_private(&self, host: &Host, port: u16) -> bool {
+        self.allow_private || self.allow_hosts.iter().any(|allowed| allowed.host == *host && allowed.port == port)
+    }
+
+    fn check_host(&self, host: &Host, port: u16) -> Result<(), Failure> {
+        let address = match host {
+            Host::Domain(name) if METADATA_NAMES.contains(&name.trim_end_matches('.')) => {
+                return Err(Failure::Refused(format!("{name} is a cloud metadata service, which is never allowed")));
+            }
+            Host::Domain(_) => return Ok(()),
+            Host::Ipv4(address) => IpAddr::from(*address),
+            Host::Ipv6(address) => IpAddr::from(*address),
+        };
+        check_address(&host.to_string(), address, self.allows_private(host, port))
+    }
+}
+
+/// Looks a name up. One bad address refuses the name, because a public site has no reason to list one.
+pub(super) async fn look_up(name: &str, port: u16, allow_private: bool) -> Result<Vec<SocketAddr>, Failure> {
+    let found = tokio::net::lookup_host((name, port)).await;
+    let addresses: Vec<_> = found.map_err(|error| Failure::Fatal(format!("could not find {name}: {error}")))?.collect();
+    for address in &addresses {
+        check_address(&format!("{name} ({})", address.ip()), address.ip(), allow_private)?;
+    }
+    Ok(addresses)
+}
+
+fn check_address(label: &str, address: IpAddr, allow_private: bool) -> Result<(), Failure> {
+    match scope(address) {
+        Scope::Public => Ok(()),
+        Scope::Private if allow_private => Ok(()),
+        Scope::Private => Err(Failure::Refused(format!(
+            "{label} is not a public address; to allow it, set WEBMINT_ALLOW_PRIVATE_URLS=1, or add its \
+             \"host:port\" to `allow_hosts` under [network] in webmint.toml"
+        ))),
+        Scope::Forbidden => Err(Failure::Refused(format!(
+            "{label} is a link-local, cloud metadata, multicast or unspecified address, which is never allowed"
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn policy(allow_private: bool, hosts: &[&str]) -> Policy {
+        Policy { allow_private, allow_hosts: hosts.iter().map(|host| host.to_string().try_into().unwrap()).collect() }
+    }
+
+    fn allows(policy: &Policy, url: &str) -> bool {
+        policy.check_url(&url.parse().unwrap()).is_ok()
+    }
+
+    #[test]
+    fn only_plain_http_urls_pass() {
+        let open = policy(true, &[]);
+        assert!(allows(&open, "https://shop.example/a?b"));
+        for url in ["file:///a", "ftp://shop.example/", "data:,a", "http://me@shop.example/", "http://:a@shop.example"]
+        {
+            assert!(!allows(&open, url), "{url}");
+        }
+    }
+
+    #[test]
+    fn loopback_is_refused_in_every_spelling() {
+        for host in ["127.0.0.1", "127.1", "2130706433", "0x7f.1", "0177.0.0.1", "[::1]", "[::ffff:7f00:1]"] {
+            assert!(!allows(&policy(false, &[]), &format!("http://{host}/")), "{host}");
+            assert!(allows(&policy(true, &[]), &format!("http://{host}/")), "{host}");
+        }
+    }
+
+    #[test]
+    fn an_allowed_host_opens_one_port() {
+        let policy = policy(false, &["10.0.0.5:8080", "[::1]:80"]);
+        assert!(allows(&policy, "http://10.0.0.5:8080/") && allows(&policy, "http://[::1]/"));
+        assert!(!allows(&policy, "http://10.0.0.5/") && !allows(&policy, "http://10.0.0.6:8080/"));
+    }
+
+    #[test]
+    fn no_setting_opens_a_metadata_service() {
+        let policy = policy(true, &["169.254.169.254:80", "metadata.google.internal:80"]);
+        for host in ["169.254.169.254", "metadata.google.internal", "METADATA.goog.", "[fd00:ec2::254]"] {
+            assert!(!allows(&policy, &format!("http://{host}/")), "{host}");
+        }
+    }
+}

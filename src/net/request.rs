@@ -1,0 +1,106 @@
+//! A request, and how each redirect changes it.
+
+use url::Url;
+
+use super::Failure;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    pub method: String,
+    pub url: Url,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<String>,
+    /// A secret is bound to one host, so a redirect to another host or port is refused.
+    pub has_secret: bool,
+}
+
+impl Request {
+    pub fn get(url: Url) -> Self {
+        Self { method: "GET".into(), url, headers: Vec::new(), body: None, has_secret: false }
+    }
+
+    /// Whether sending it twice does no harm.
+    pub fn is_safe(&self) -> bool {
+        ["GET", "HEAD", "OPTIONS"].iter().any(|safe| self.method.eq_ignore_ascii_case(safe))
+    }
+}
+
+/// A request on its way through redirects.
+pub struct Chain {
+    pub(super) request: Request,
+    redirects: u32,
+}
+
+impl Chain {
+    pub fn new(request: Request) -> Self {
+        Self { request, redirects: 0 }
+    }
+
+    /// The URL of the next request, or of the response once there is one.
+    pub fn url(&self) -> &Url {
+        &self.request.url
+    }
+
+    pub(super) fn redirect(&mut self, status: u16, location: &str, limit: u32) -> Result<(), Failure> {
+        self.redirects += 1;
+        if self.redirects > limit {
+            return Err(Failure::Fatal(format!(
+                "more than {limit} redirects; the limit is `max_redirects` under [network] in webmint.toml"
+            )));
+        }
+        let request = &mut self.request;
+        let target = request.url.join(location);
+        let target = target.map_err(|error| Failure::Fatal(format!("the site redirects to a bad URL: {error}")))?;
+        if request.has_secret && target.origin() != request.url.origin() {
+            return Err(Failure::Refused(format!(
+                "the request holds a secret, and the site redirects it to {}",
+                target.origin().ascii_serialization()
+            )));
+        }
+        let becomes_get = match status {
+            303 => !request.is_safe(),
+            301 | 302 => request.method.eq_ignore_ascii_case("POST"),
+            _ => false,
+        };
+        if becomes_get {
+            (request.method, request.body) = ("GET".into(), None);
+            request.headers.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("content-"));
+        }
+        request.url = target;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn post(has_secret: bool) -> Chain {
+        Chain::new(Request {
+            method: "POST".into(),
+            url: "https://shop.example/a".parse().unwrap(),
+            headers: vec![("Content-Type".into(), "text/plain".into())],
+            body: Some("x".into()),
+            has_secret,
+        })
+    }
+
+    #[test]
+    fn a_post_is_repeated_only_where_the_status_asks() {
+        for (status, method) in [(301, "GET"), (302, "GET"), (303, "GET"), (307, "POST"), (308, "POST")] {
+            let mut chain = post(false);
+            chain.redirect(status, "b", 10).unwrap();
+            let request = chain.request;
+            assert_eq!((request.method.as_str(), request.url.path()), (method, "/b"));
+            assert_eq!((request.body.is_some(), request.headers.len() == 1), (method == "POST", method == "POST"));
+        }
+    }
+
+    #[test]
+    fn a_secret_stays_on_its_origin() {
+        assert_eq!(post(true).redirect(307, "/b", 10), Ok(()));
+        for location in ["https://other.example/", "https://shop.example:8443/", "http://shop.example:443/"] {
+            assert!(matches!(post(true).redirect(307, location, 10), Err(Failure::Refused(_))), "{location}");
+        }
+    }
+}

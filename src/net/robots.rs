@@ -1,0 +1,98 @@
+//! robots.txt, read as RFC 9309 says and once for each origin.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use robotxt::{BYTE_LIMIT, Robots};
+use url::{Origin, Url};
+
+use super::{Chain, Client, Failure, Request};
+
+const AGENT: &str = "webmint";
+const KEEP_RULES: Duration = Duration::from_secs(24 * 3600);
+const KEEP_FAILURE: Duration = Duration::from_secs(5);
+const MOST_ORIGINS: usize = 1000;
+const SETTING: &str = "`robots = false` under [network] in webmint.toml turns this check off";
+
+struct Entry {
+    rules: Result<Robots, Failure>,
+    expires: Instant,
+}
+
+/// The lock is held during the download, so that the requests of a batch share one.
+type Slot = Arc<tokio::sync::Mutex<Option<Entry>>>;
+
+pub struct RobotsCache {
+    timeout: Duration,
+    origins: Mutex<HashMap<Origin, Slot>>,
+}
+
+impl RobotsCache {
+    pub fn new(timeout: Duration) -> Self {
+        Self { timeout, origins: Mutex::default() }
+    }
+
+    /// Passes a URL that its site's robots.txt allows, and gives the `Crawl-delay`.
+    pub async fn check(&self, client: &Client, url: &Url) -> Result<Option<Duration>, Failure> {
+        let slot = self.slot(url);
+        let mut slot = slot.lock().await;
+        let entry = match slot.take().filter(|entry| entry.expires > Instant::now()) {
+            Some(entry) => slot.insert(entry),
+            None => {
+                let late = |_| Err(Failure::Fatal(format!("{} did not send robots.txt in time", url.authority())));
+                let rules = tokio::time::timeout(self.timeout, download(client, url)).await.unwrap_or_else(late);
+                let expires = Instant::now() + if rules.is_ok() { KEEP_RULES } else { KEEP_FAILURE };
+                slot.insert(Entry { rules, expires })
+            }
+        };
+        let rules = entry.rules.as_ref().map_err(Failure::clone)?;
+        if !rules.is_url_allowed(url) {
+            let (host, path) = (url.authority(), url.path());
+            return Err(Failure::Refused(format!("the robots.txt of {host} disallows {path}; {SETTING}")));
+        }
+        Ok(rules.crawl_delay())
+    }
+
+    fn slot(&self, url: &Url) -> Slot {
+        let mut origins = self.origins.lock().unwrap_or_else(PoisonError::into_inner);
+        if origins.len() >= MOST_ORIGINS {
+            origins.retain(|_, slot| Arc::strong_count(slot) > 1);
+        }
+        origins.entry(url.origin()).or_default().clone()
+    }
+}
+
+async fn download(client: &Client, page: &Url) -> Result<Robots, Failure> {
+    // A URL that cannot have a robots.txt is one that the client refuses, in its own words.
+    let location = page.join("/robots.txt").unwrap_or_else(|_| page.clone());
+    let mut chain = Chain::new(Request::get(location));
+    let mut answer = client.step(&mut chain).await?;
+    let mut response = loop {
+        answer = match answer {
+            Some(response) => break response,
+            None => match client.step(&mut chain).await {
+                Ok(answer) => answer,
+                Err(failure @ Failure::Transient(_)) => return Err(failure),
+                // Redirects that lead nowhere count as no file.
+                Err(_) => return Ok(Robots::allow_all()),
+            },
+        };
+    };
+    let status = response.status();
+    if status.is_server_error() {
+        return Err(Failure::Refused(format!(
+            "the robots.txt of {} answers HTTP {}, which disallows the whole site for now; {SETTING}",
+            page.authority(),
+            status.as_u16()
+        )));
+    }
+    let mut text = Vec::new();
+    while status.is_success() && text.len() < BYTE_LIMIT {
+        match response.chunk().await.map_err(|error| Failure::from_client("read robots.txt", error))? {
+            Some(chunk) => text.extend_from_slice(&chunk),
+            None => break,
+        }
+    }
+    Ok(Robots::parse(&text, AGENT))
+}
