@@ -4,6 +4,7 @@ mod browser;
 mod cli;
 mod diagnostic;
 mod fetch;
+mod html;
 mod net;
 mod ops;
 mod project;

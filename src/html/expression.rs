@@ -1,0 +1,111 @@
+//! Field expressions: `[+|^] [css] [@attribute]`.
+
+use super::{Element, Selector, SyntaxError};
+
+/// Where an expression starts to look, seen from the item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Item,
+    /// `+`: the item's next element sibling.
+    Next,
+    /// `^`: the item's parent.
+    Parent,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    scope: Scope,
+    selector: Option<Selector>,
+    attribute: Option<String>,
+}
+
+impl Expression {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        let trimmed = text.trim_start();
+        let (scope, rest) = match trimmed.as_bytes().first() {
+            Some(b'+') => (Scope::Next, trimmed[1..].trim_start()),
+            Some(b'^') => (Scope::Parent, trimmed[1..].trim_start()),
+            _ => (Scope::Item, trimmed),
+        };
+        let start = text.len() - rest.len();
+        let rest = rest.trim_end();
+        let (css, attribute) = match attribute_sign(rest) {
+            Some(at) => (rest[..at].trim_end(), Some(attribute_name(&rest[at + 1..], start + at)?)),
+            None => (rest, None),
+        };
+        let selector = (!css.is_empty()).then(|| Selector::parse(css)).transpose().map_err(|error| SyntaxError {
+            span: error.span.start + start..error.span.end + start,
+            message: error.message,
+        })?;
+        Ok(Self { scope, selector, attribute })
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    pub fn selector(&self) -> Option<&Selector> {
+        self.selector.as_ref()
+    }
+
+    /// The name to give to [`Element::attribute`]. `href`, `src`, `action` and `poster` are always in lower case.
+    pub fn attribute(&self) -> Option<&str> {
+        self.attribute.as_deref()
+    }
+
+    /// `scope.querySelector(css)`, or else the scope itself if it matches.
+    pub fn find<'t>(&self, item: Element<'t>) -> Option<Element<'t>> {
+        let scope = self.scope_of(item)?;
+        let Some(selector) = &self.selector else { return Some(scope) };
+        scope.select_first(selector).or_else(|| scope.matches(selector).then_some(scope))
+    }
+
+    /// `scope.querySelectorAll(css)`, or else the scope itself if it matches.
+    pub fn find_all<'t>(&self, item: Element<'t>) -> Vec<Element<'t>> {
+        let Some(scope) = self.scope_of(item) else { return Vec::new() };
+        let Some(selector) = &self.selector else { return vec![scope] };
+        let found = scope.select(selector);
+        if found.is_empty() && scope.matches(selector) { vec![scope] } else { found }
+    }
+
+    fn scope_of<'t>(&self, item: Element<'t>) -> Option<Element<'t>> {
+        match self.scope {
+            Scope::Item => Some(item),
+            Scope::Next => item.next_sibling(),
+            Scope::Parent => item.parent(),
+        }
+    }
+}
+
+/// The first `@` that is not escaped, quoted or in brackets.
+fn attribute_sign(text: &str) -> Option<usize> {
+    let (mut quote, mut depth) = (None, 0_usize);
+    let mut bytes = text.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, quote) {
+            (b'\\', _) => _ = bytes.next(),
+            (_, Some(open)) if byte == open => quote = None,
+            (_, Some(_)) => {}
+            (b'"' | b'\'', None) => quote = Some(byte),
+            (b'[' | b'(', None) => depth += 1,
+            (b']' | b')', None) => depth = depth.saturating_sub(1),
+            (b'@', None) if depth == 0 => return Some(at),
+            _ => {}
+        }
+    }
+    None
+}
+
+fn attribute_name(name: &str, sign: usize) -> Result<String, SyntaxError> {
+    if name.is_empty() {
+        let message = "`@` needs an attribute's name after it, as in `a@href`".to_owned();
+        return Err(SyntaxError { message, span: sign..sign + 1 });
+    }
+    if let Some(at) = name.find(|c: char| !c.is_ascii_alphanumeric() && !"_:.-".contains(c)) {
+        let message = "the attribute comes last, and its name has only letters, digits, `_`, `:`, `.` and `-`".into();
+        return Err(SyntaxError { message, span: sign + 1 + at..sign + 1 + name.len() });
+    }
+    // Other names keep their case, which matters on SVG elements (`viewBox`).
+    let link = ["href", "src", "action", "poster"].into_iter().find(|link| link.eq_ignore_ascii_case(name));
+    Ok(link.unwrap_or(name).to_owned())
+}

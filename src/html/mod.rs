@@ -1,0 +1,15 @@
+//! Bytes to elements, by stream or by tree, with the answer that a browser gives.
+
+mod charset;
+mod expression;
+mod query;
+mod selector;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use charset::decode;
+pub use expression::{Expression, Scope};
+pub use query::{Obstacle, Query, Route, Scan, Visitor};
+pub use selector::{Selector, SyntaxError};
+pub use tree::{Element, MAX_DEPTH, Node, TooDeep, Tree};

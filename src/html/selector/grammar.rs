@@ -1,0 +1,163 @@
+//! Tells Servo's selector parser which syntax we accept.
+
+use std::fmt;
+
+use cssparser::{CowRcStr, ParserInput, SourceLocation, ToCss, match_ignore_ascii_case};
+use precomputed_hash::PrecomputedHash;
+use selectors::parser::{NonTSPseudoClass, ParseRelative, PseudoElement, SelectorParseErrorKind};
+use selectors::{SelectorImpl, SelectorList};
+
+pub type ParseError<'i> = cssparser::ParseError<'i, Problem<'i>>;
+
+#[derive(Debug)]
+pub enum Problem<'i> {
+    Syntax(SelectorParseErrorKind<'i>),
+    ContainsNeedsText,
+    PseudoElement(CowRcStr<'i>),
+}
+
+impl<'i> From<SelectorParseErrorKind<'i>> for Problem<'i> {
+    fn from(kind: SelectorParseErrorKind<'i>) -> Self {
+        Self::Syntax(kind)
+    }
+}
+
+pub fn parse(text: &str) -> Result<SelectorList<Grammar>, ParseError<'_>> {
+    let mut input = ParserInput::new(text);
+    SelectorList::parse(&Grammar, &mut cssparser::Parser::new(&mut input), ParseRelative::ForScope)
+}
+
+#[derive(Clone, Debug)]
+pub struct Grammar;
+
+impl SelectorImpl for Grammar {
+    type ExtraMatchingData<'a> = ();
+    type AttrValue = Word;
+    type Identifier = Word;
+    type LocalName = Word;
+    type NamespaceUrl = Word;
+    type NamespacePrefix = Word;
+    type BorrowedNamespaceUrl = Word;
+    type BorrowedLocalName = Word;
+    type NonTSPseudoClass = PseudoClass;
+    type PseudoElement = NoPseudoElement;
+}
+
+impl<'i> selectors::Parser<'i> for Grammar {
+    type Impl = Self;
+    type Error = Problem<'i>;
+
+    fn parse_nth_child_of(&self) -> bool {
+        true
+    }
+
+    fn parse_is_and_where(&self) -> bool {
+        true
+    }
+
+    fn parse_has(&self) -> bool {
+        true
+    }
+
+    /// A browser skips a mistake inside `:is()`, which would look here like a page with fewer rows.
+    fn allow_forgiving_selectors(&self) -> bool {
+        false
+    }
+
+    fn parse_non_ts_pseudo_class(&self, at: SourceLocation, name: CowRcStr<'i>) -> Result<PseudoClass, ParseError<'i>> {
+        match_ignore_ascii_case! { &name,
+            "link" | "any-link" => Ok(PseudoClass::Link),
+            "visited" | "hover" | "active" | "focus" | "focus-visible" | "focus-within" | "target" => {
+                Ok(PseudoClass::Never)
+            },
+            "contains" => Err(at.new_custom_error(Problem::ContainsNeedsText)),
+            _ => Err(at.new_custom_error(SelectorParseErrorKind::UnsupportedPseudoClassOrElement(name.clone()))),
+        }
+    }
+
+    fn parse_non_ts_functional_pseudo_class<'t>(
+        &self,
+        name: CowRcStr<'i>,
+        arguments: &mut cssparser::Parser<'i, 't>,
+        _after_part: bool,
+    ) -> Result<PseudoClass, ParseError<'i>> {
+        let at = arguments.current_source_location();
+        if !name.eq_ignore_ascii_case("contains") {
+            return Err(at.new_custom_error(SelectorParseErrorKind::UnsupportedPseudoClassOrElement(name)));
+        }
+        let text = arguments.expect_ident_or_string().map(|text| text.to_string()).ok();
+        let text = text.filter(|_| arguments.is_exhausted());
+        text.map(PseudoClass::Contains).ok_or_else(|| at.new_custom_error(Problem::ContainsNeedsText))
+    }
+
+    fn parse_pseudo_element(&self, at: SourceLocation, name: CowRcStr<'i>) -> Result<NoPseudoElement, ParseError<'i>> {
+        Err(at.new_custom_error(Problem::PseudoElement(name)))
+    }
+
+    fn parse_functional_pseudo_element<'t>(
+        &self,
+        name: CowRcStr<'i>,
+        arguments: &mut cssparser::Parser<'i, 't>,
+    ) -> Result<NoPseudoElement, ParseError<'i>> {
+        Err(arguments.new_custom_error(Problem::PseudoElement(name)))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Word(pub String);
+
+impl From<&str> for Word {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+impl ToCss for Word {
+    fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
+        cssparser::serialize_identifier(&self.0, out)
+    }
+}
+
+impl PrecomputedHash for Word {
+    fn precomputed_hash(&self) -> u32 {
+        crate::html::tree::name_key(&self.0) as u32
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PseudoClass {
+    Link,
+    Never,
+    Contains(String),
+}
+
+impl ToCss for PseudoClass {
+    fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
+        write!(out, ":{self:?}")
+    }
+}
+
+impl NonTSPseudoClass for PseudoClass {
+    type Impl = Grammar;
+
+    fn is_active_or_hover(&self) -> bool {
+        false
+    }
+
+    fn is_user_action_state(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NoPseudoElement {}
+
+impl ToCss for NoPseudoElement {
+    fn to_css<W: fmt::Write>(&self, _: &mut W) -> fmt::Result {
+        match *self {}
+    }
+}
+
+impl PseudoElement for NoPseudoElement {
+    type Impl = Grammar;
+}

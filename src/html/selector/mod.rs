@@ -1,0 +1,57 @@
+//! CSS selectors. Servo's `selectors` parses them; we match them, because its matcher takes quadratic time on long
+//! lists (`~`) and deep pages, and cannot answer for an element whose content has not arrived yet.
+
+mod errors;
+mod grammar;
+mod lower;
+mod matcher;
+mod memo;
+mod parts;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(super) use matcher::Matcher;
+pub(super) use memo::Memo;
+use parts::Chain;
+
+/// A browser's selector list, with `:contains("text")` and a leading `>` as well.
+#[derive(Clone)]
+pub struct Selector(Arc<Parsed>);
+
+struct Parsed {
+    text: String,
+    id: u64,
+    chains: Vec<Chain>,
+    /// It has `:scope`, so its answer for an element depends on where the search began.
+    scoped: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SyntaxError {
+    pub message: String,
+    /// Bytes of the text that was parsed.
+    pub span: Range<usize>,
+}
+
+impl Selector {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        errors::check_shape(text)?;
+        let list = grammar::parse(text).map_err(|error| errors::explain(text, &error))?;
+        let mut lowering = lower::Lowering::default();
+        let chains = lowering.list(list.slice()).map_err(|message| SyntaxError { message, span: 0..text.len() })?;
+        Ok(Self(Arc::new(Parsed { text: text.to_owned(), id: memo::new_id(), chains, scoped: lowering.scoped })))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0.text
+    }
+}
+
+impl fmt::Debug for Selector {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Selector").field(&self.as_str()).finish()
+    }
+}

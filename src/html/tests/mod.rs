@@ -1,0 +1,42 @@
+//! Tests of the whole folder, through a small reader of rows.
+
+mod browser;
+
+use url::Url;
+
+use super::{Element, Expression, Query, Selector, Visitor};
+
+type Row = Vec<Option<String>>;
+
+struct Rows<'a> {
+    fields: &'a [Expression],
+    rows: Vec<Row>,
+}
+
+impl Visitor for Rows<'_> {
+    fn item(&mut self, item: Element<'_>, base_href: Option<&str>) {
+        let page = Url::parse("https://example.org/list/page").unwrap();
+        let base = base_href.and_then(|href| page.join(href).ok()).unwrap_or(page);
+        let read = |field: &Expression| {
+            let found = field.find(item)?;
+            let Some(name) = field.attribute() else { return Some(found.text()).filter(|text| !text.is_empty()) };
+            let value = Some(found.attribute(name)?.trim().to_owned()).filter(|value| !value.is_empty())?;
+            Some(base.join(&value).ok().filter(|_| matches!(name, "href" | "src")).map_or(value, String::from))
+        };
+        let row: Row = self.fields.iter().map(read).collect();
+        if row.iter().any(Option::is_some) {
+            self.rows.push(row);
+        }
+    }
+
+    fn probe(&mut self, _: usize, _: Element<'_>, _: Option<&str>) {}
+
+    fn has_enough(&self) -> bool {
+        false
+    }
+}
+
+fn compile(items: &str, fields: &[impl AsRef<str>]) -> (Query, Vec<Expression>) {
+    let fields: Vec<_> = fields.iter().map(|field| Expression::parse(field.as_ref()).unwrap()).collect();
+    (Query::new(Some(Selector::parse(items).unwrap()), &fields, &[], Vec::new()), fields)
+}

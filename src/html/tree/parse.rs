@@ -1,0 +1,92 @@
+//! Parses a whole page with html5ever, and lays it out as a [`Tree`].
+
+use html5ever::tendril::TendrilSink;
+use html5ever::{Attribute, ParseOpts, QualName, ns};
+use rustc_hash::FxHashMap;
+
+use super::sink::{Content, DOCUMENT, Sink};
+use super::{Name, Namespace, Span, TooDeep, Tree};
+
+/// html5ever is quadratic in depth, so the limit is checked after each piece of this size.
+const PIECE: usize = 4096;
+
+impl Tree {
+    pub fn parse(text: &str, max_depth: usize) -> Result<Self, TooDeep> {
+        let too_deep = TooDeep { limit: max_depth };
+        let mut options = ParseOpts::default();
+        // The decoder has taken the byte-order mark, and html5ever would drop one from the start of every piece.
+        options.tokenizer.discard_bom = false;
+        let mut parser = html5ever::parse_document(Sink::new(), options);
+        let mut rest = text;
+        while !rest.is_empty() {
+            let (piece, after) = rest.split_at(rest.floor_char_boundary(PIECE));
+            parser.process(piece.into());
+            rest = after;
+            let sink = &parser.tokenizer.sink.sink;
+            // Unclosed formatting tags are nested anew in each paragraph, so a small page can ask for a huge tree.
+            if sink.deepest.get() > max_depth || sink.made.get() > text.len() + (1 << 20) {
+                return Err(too_deep);
+            }
+        }
+        let tree = Self::lay_out(&parser.finish());
+        if tree.elements.iter().any(|slot| slot.depth as usize > max_depth) { Err(too_deep) } else { Ok(tree) }
+    }
+
+    fn lay_out(sink: &Sink) -> Self {
+        let nodes = sink.nodes.borrow();
+        let mut tree = Self { quirks: sink.quirks.get(), ..Self::default() };
+        let mut names = FxHashMap::default();
+        let mut next = nodes[DOCUMENT].first;
+        while let Some(mut at) = next {
+            match &nodes[at].content {
+                Content::Element { name, attributes, .. } => {
+                    let id = *names.entry(name).or_insert_with(|| tree.add_name(name));
+                    let attributes = tree.add_attributes(attributes);
+                    tree.open(id, attributes);
+                    if nodes[at].first.is_some() {
+                        next = nodes[at].first;
+                        continue;
+                    }
+                    tree.close();
+                }
+                Content::Text(text) => {
+                    let span = tree.store(text);
+                    tree.texts.push(span);
+                }
+                Content::Fragment => {}
+            }
+            while let (None, Some(parent)) = (nodes[at].next, nodes[at].parent) {
+                tree.close();
+                at = parent;
+            }
+            next = nodes[at].next;
+        }
+        let base =
+            tree.root().descendants().filter(|each| each.name() == "base").find_map(|base| base.attribute("href"));
+        tree.base_href = base.map(Into::into);
+        tree
+    }
+
+    fn add_name(&mut self, name: &QualName) -> u32 {
+        let namespace = match name.ns {
+            ns!(svg) => Namespace::Svg,
+            ns!(mathml) => Namespace::MathMl,
+            _ => Namespace::Html,
+        };
+        self.names.push(Name::new(&name.local, namespace));
+        self.names.len() as u32 - 1
+    }
+
+    fn add_attributes(&mut self, attributes: &[Attribute]) -> Span {
+        let start = self.attributes.len() as u32;
+        for Attribute { name, value } in attributes {
+            let name = match name.prefix.as_deref() {
+                None | Some("") => self.store(&name.local),
+                Some(prefix) => self.store(&format!("{prefix}:{}", &*name.local)),
+            };
+            let value = self.store(value);
+            self.attributes.push((name, value));
+        }
+        Span { start, end: self.attributes.len() as u32 }
+    }
+}

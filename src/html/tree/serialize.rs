@@ -1,0 +1,70 @@
+//! Writes elements back as HTML, the way `outerHTML` does.
+
+use super::Element;
+use super::text::Event;
+
+impl Element<'_> {
+    pub fn inner_html(self) -> String {
+        let mut html = String::new();
+        self.write_inside(&mut html);
+        html
+    }
+
+    pub fn outer_html(self) -> String {
+        let mut html = String::new();
+        self.write_start(&mut html);
+        self.write_inside(&mut html);
+        self.write_end(&mut html);
+        html
+    }
+
+    fn write_inside(self, html: &mut String) {
+        self.walk(|event| {
+            match event {
+                Event::Open(element) => element.write_start(html),
+                Event::Text(parent, text) if parent.holds_raw_text() => html.push_str(&text),
+                Event::Text(_, text) => escape(&text, false, html),
+                Event::Close(element) => element.write_end(html),
+            }
+            true
+        });
+    }
+
+    fn write_start(self, html: &mut String) {
+        html.extend(["<", self.name()]);
+        for (name, value) in self.attributes() {
+            html.extend([" ", name, "=\""]);
+            escape(&value, true, html);
+            html.push('"');
+        }
+        html.push('>');
+    }
+
+    fn write_end(self, html: &mut String) {
+        const VOID: [&str; 18] = [
+            "area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "img", "input", "keygen",
+            "link", "meta", "param", "source", "track", "wbr",
+        ];
+        if !(self.is_html() && VOID.contains(&self.name())) {
+            html.extend(["</", self.name(), ">"]);
+        }
+    }
+
+    fn holds_raw_text(self) -> bool {
+        const RAW: [&str; 8] = ["script", "style", "xmp", "iframe", "noembed", "noframes", "noscript", "plaintext"];
+        self.is_html() && RAW.contains(&self.name())
+    }
+}
+
+fn escape(text: &str, in_attribute: bool, html: &mut String) {
+    for character in text.chars() {
+        match character {
+            '&' => html.push_str("&amp;"),
+            '<' => html.push_str("&lt;"),
+            '>' => html.push_str("&gt;"),
+            '\u{a0}' => html.push_str("&nbsp;"),
+            '"' if in_attribute => html.push_str("&quot;"),
+            _ => html.push(character),
+        }
+    }
+}

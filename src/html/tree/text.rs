@@ -1,0 +1,131 @@
+//! The text of an element, as a reader sees it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Element, Tree};
+use crate::html::Selector;
+use crate::html::selector::Matcher;
+
+pub(super) enum Event<'t> {
+    Open(Element<'t>),
+    Text(Element<'t>, Cow<'t, str>),
+    Close(Element<'t>),
+}
+
+impl Tree {
+    pub(super) fn text(&self, index: usize) -> Cow<'_, str> {
+        Cow::Borrowed(&self.strings[self.texts[index].range()])
+    }
+}
+
+impl<'t> Element<'t> {
+    /// Without scripts and styles, with a space around blocks, and with white space collapsed and trimmed.
+    pub fn text(self) -> String {
+        self.text_skipping(|_| false)
+    }
+
+    /// The same, leaving out the descendants that match.
+    pub fn text_without(self, selector: &Selector) -> String {
+        let mut matcher = Matcher::new(self, selector);
+        self.text_skipping(|element| matcher.matches(element))
+    }
+
+    /// `textContent`: a script's content as written.
+    pub fn raw_text(self) -> String {
+        self.texts().map(|index| self.tree().text(index)).collect()
+    }
+
+    fn text_skipping(self, mut skips: impl FnMut(Self) -> bool) -> String {
+        let mut words = Words::default();
+        self.walk(|event| match event {
+            Event::Open(element) => {
+                words.gap |= element.kind().spaced;
+                !element.kind().unread && !skips(element)
+            }
+            Event::Text(_, text) => words.push(&text),
+            Event::Close(element) => {
+                words.gap |= element.kind().spaced;
+                true
+            }
+        });
+        words.text
+    }
+
+    /// Visits everything inside the element. Answering `false` to `Open` skips that element, with its `Close`.
+    pub(super) fn walk(self, mut visit: impl FnMut(Event<'t>) -> bool) {
+        let tree = self.tree();
+        let (mut current, mut next, mut text) = (self, self.index() + 1, self.texts().start);
+        loop {
+            let child = tree.element(next).filter(|child| next < current.below().end && child.texts().start <= text);
+            if let Some(child) = child {
+                if visit(Event::Open(child)) {
+                    (current, next) = (child, next + 1);
+                } else {
+                    (next, text) = (child.below().end, child.texts().end);
+                }
+            } else if text < current.texts().end {
+                visit(Event::Text(current, tree.text(text)));
+                text += 1;
+            } else if let Some(parent) = current.parent().filter(|_| current != self) {
+                visit(Event::Close(current));
+                current = parent;
+            } else {
+                return;
+            }
+        }
+    }
+}
+
+/// The text of an element, with the place of each descendant's text in it.
+pub struct FlatText<'t> {
+    pub text: String,
+    pub places: Vec<(Element<'t>, Range<usize>)>,
+}
+
+impl<'t> FlatText<'t> {
+    pub fn new(root: Element<'t>) -> Self {
+        let (mut words, mut starts, mut places) = (Words::default(), Vec::new(), Vec::new());
+        root.walk(|event| match event {
+            Event::Open(element) if element.kind().unread => false,
+            Event::Open(element) => {
+                words.gap |= element.kind().spaced;
+                starts.push(words.text.len());
+                true
+            }
+            Event::Text(_, text) => words.push(&text),
+            Event::Close(element) => {
+                words.gap |= element.kind().spaced;
+                let start = starts.pop().unwrap_or_default();
+                let start = start + usize::from(words.text[start..].starts_with(' '));
+                places.push((element, start..words.text.len()));
+                true
+            }
+        });
+        places.push((root, 0..words.text.len()));
+        Self { text: words.text, places }
+    }
+}
+
+/// Collapses and trims white space as text is added.
+#[derive(Default)]
+struct Words {
+    text: String,
+    /// A space is due before the next word.
+    gap: bool,
+}
+
+impl Words {
+    fn push(&mut self, piece: &str) -> bool {
+        for (index, word) in piece.split(char::is_whitespace).enumerate() {
+            self.gap |= index > 0;
+            if !word.is_empty() {
+                if std::mem::take(&mut self.gap) && !self.text.is_empty() {
+                    self.text.push(' ');
+                }
+                self.text.push_str(word);
+            }
+        }
+        true
+    }
+}
