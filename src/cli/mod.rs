@@ -1,7 +1,10 @@
 //! The command line: arguments in, output out. Each command has a file, and its logic is in `ops`.
 
 mod console;
+mod extract;
+mod fetch;
 mod init;
+mod runtime;
 
 use std::process::ExitCode;
 
@@ -10,6 +13,7 @@ use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Exit, Failure};
 use console::Console;
+use runtime::block_on;
 
 /// Turns a website into a deterministic, verified tool.
 #[derive(Parser)]
@@ -28,12 +32,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Arguments),
+    Fetch(fetch::Arguments),
+    Extract(extract::Arguments),
 }
 
 impl Command {
     fn run(self, console: &Console) -> Result<Exit, Failure> {
         match self {
             Self::Init(arguments) => arguments.run(console),
+            Self::Fetch(arguments) => arguments.run(console),
+            Self::Extract(arguments) => arguments.run(console),
         }
     }
 }

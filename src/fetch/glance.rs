@@ -12,6 +12,7 @@ use super::Response;
 const MOST_TEXT: usize = 3000;
 const MOST_BYTES: usize = 4 << 20;
 const CHUNK: usize = 8 << 10;
+const UNSEEN: &str = "style, template, iframe, textarea, [hidden], [style*='display:none'], [style*='display: none']";
 
 /// The text here is in lower case, with entities decoded and white space collapsed.
 #[derive(Debug, Default)]
@@ -64,7 +65,7 @@ impl Glance {
             }))
             .append_element_content_handler(on_text("script", |page| Some(&mut page.code), false))
             .append_element_content_handler(on_text("noscript", |page| Some(&mut page.noscript), false))
-            .append_element_content_handler(on_text("style, template, iframe, textarea", |_| None, false))
+            .append_element_content_handler(on_text(UNSEEN, |_| None, false))
             .append_element_content_handler(on_text("title", |page| page.headlines.last_mut(), false))
             .append_element_content_handler(on_text("h1, h2, h3, h4", |page| page.headlines.last_mut(), true))
             .append_element_content_handler(on_text("button, [role=button]", |page| page.buttons.last_mut(), true))

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Exit;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
@@ -28,10 +30,16 @@ pub enum State {
 
 impl State {
     pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Ok | Self::Empty => 0,
-            Self::Drift => 1,
-            _ => 3,
+        Exit::from(self) as u8
+    }
+}
+
+impl From<State> for Exit {
+    fn from(state: State) -> Self {
+        match state {
+            State::Ok | State::Empty => Self::Success,
+            State::Drift => Self::Failed,
+            _ => Self::Unavailable,
         }
     }
 }

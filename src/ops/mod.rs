@@ -2,5 +2,6 @@
 
 mod context;
 pub mod init;
+pub mod read;
 
 pub use context::Context;

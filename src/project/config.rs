@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::CONFIG_FILE;
+use super::{CONFIG_FILE, ExtractSettings};
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
 use crate::net::NetworkSettings;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    pub extract: ExtractSettings,
     pub limits: Limits,
     pub network: NetworkSettings,
     /// The one host, as `host` or `host:port`, that each secret may be sent to.

@@ -2,10 +2,12 @@
 
 mod config;
 pub mod files;
+mod web;
 
 use std::path::{Path, PathBuf};
 
 pub use config::Config;
+pub use web::ExtractSettings;
 
 use crate::diagnostic::Failure;
 

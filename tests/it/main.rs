@@ -2,3 +2,4 @@
 
 mod retrieval;
 mod support;
+mod web;

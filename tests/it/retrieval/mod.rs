@@ -1,1 +1,5 @@
 //! HTTP, the browser and the ladder between them.
+
+mod bodies;
+mod http;
+mod policy;

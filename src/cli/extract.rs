@@ -1,0 +1,35 @@
+//! `webmint extract`.
+
+use std::num::NonZeroUsize;
+
+use super::{Console, block_on};
+use crate::diagnostic::{Exit, Failure};
+use crate::ops::Context;
+use crate::ops::read::{self, ExtractOptions, Format};
+
+/// Print the readable text of pages, as a JSON array
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "URL")]
+    urls: Vec<String>,
+    /// The most characters of each page [default: 20000]
+    #[arg(long, value_name = "N")]
+    max_chars: Option<NonZeroUsize>,
+    /// The form of `content`
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Load every page in the browser
+    #[arg(long)]
+    browser: bool,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let options =
+            ExtractOptions { format: self.format, max_chars: self.max_chars.map(Into::into), browser: self.browser };
+        let pages = block_on(&context, read::extract(&context, &self.urls, options))?;
+        console.print_json(&pages)?;
+        Ok(pages.iter().map(|page| page.state.into()).max().unwrap_or(Exit::Success))
+    }
+}

@@ -1,0 +1,12 @@
+//! Reads pages without a spec: one page with its whole story (`fetch`), or the text of many (`extract`).
+
+mod content;
+mod extract;
+mod fetch;
+mod markdown;
+mod text;
+mod visible;
+
+pub use content::{Content, Format, View};
+pub use extract::{ExtractOptions, Extracted, extract};
+pub use fetch::{Page, fetch, parse_url};

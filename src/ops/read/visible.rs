@@ -1,0 +1,65 @@
+//! The parts of a page that a person reads, in order.
+
+use std::borrow::Cow;
+
+use crate::html::{Element, Node};
+
+pub enum Event<'t> {
+    Open(Element<'t>),
+    Text(Cow<'t, str>),
+    Close(Element<'t>),
+}
+
+/// Leaves out scripts, media, controls' hidden parts and whatever the markup itself hides. Style sheets are not read.
+pub fn events(root: Element<'_>, keep_navigation: bool) -> impl Iterator<Item = Event<'_>> {
+    let mut open = vec![(root, root.nodes())];
+    std::iter::from_fn(move || {
+        loop {
+            match open.last_mut()?.1.next() {
+                Some(Node::Text(text)) => return Some(Event::Text(text)),
+                Some(Node::Element(child)) if is_hidden(child) || (!keep_navigation && is_navigation(child)) => {}
+                Some(Node::Element(child)) => {
+                    open.push((child, child.nodes()));
+                    return Some(Event::Open(child));
+                }
+                None => return open.pop().filter(|_| !open.is_empty()).map(|(element, _)| Event::Close(element)),
+            }
+        }
+    })
+}
+
+fn is_hidden(element: Element<'_>) -> bool {
+    const UNREAD: [&str; 16] = [
+        "head", "title", "script", "style", "noscript", "noembed", "noframes", "template", "svg", "canvas", "iframe",
+        "object", "audio", "video", "select", "datalist",
+    ];
+    let hides = |style: Cow<'_, str>| {
+        let style = style.to_ascii_lowercase().replace(char::is_whitespace, "");
+        style.contains("display:none") || style.contains("visibility:hidden")
+    };
+    // A page that hides its whole body means to show it once it has loaded.
+    element.name() != "body"
+        && (UNREAD.contains(&element.name())
+            || element.attribute("hidden").is_some_and(|value| value != "until-found")
+            || element.attribute("style").is_some_and(hides)
+            || (element.name() == "dialog" && element.attribute("open").is_none()))
+}
+
+/// Menus, and the footer of the page rather than of an article or a quotation.
+fn is_navigation(element: Element<'_>) -> bool {
+    let is_content = |ancestor: Element<'_>| matches!(ancestor.name(), "article" | "main" | "section" | "blockquote");
+    element.name() == "nav"
+        || element.attribute("role").is_some_and(|role| role == "navigation" || role == "contentinfo")
+        || (element.name() == "footer" && !element.ancestors().any(is_content))
+}
+
+/// How many line breaks stand around the element.
+pub fn breaks(element: Element<'_>) -> usize {
+    match element.name() {
+        "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "pre" | "blockquote" | "table" | "article" | "hr" => 2,
+        "address" | "aside" | "br" | "caption" | "center" | "dd" | "details" | "dialog" | "div" | "dl" | "dt"
+        | "fieldset" | "figcaption" | "figure" | "footer" | "form" | "header" | "hgroup" | "legend" | "li" | "main"
+        | "menu" | "nav" | "ol" | "section" | "summary" | "tr" | "ul" => 1,
+        _ => 0,
+    }
+}

@@ -1,0 +1,26 @@
+//! The `[extract]` and `[search]` tables of `webmint.toml`.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ExtractSettings {
+    /// The most characters of one page.
+    pub max_chars: NonZeroUsize,
+    /// Skips the HTTP level.
+    pub browser: bool,
+    /// For one page, at all levels together.
+    pub timeout_secs: NonZeroU32,
+}
+
+impl Default for ExtractSettings {
+    fn default() -> Self {
+        Self {
+            max_chars: const { NonZeroUsize::new(20_000).unwrap() },
+            browser: false,
+            timeout_secs: const { NonZeroU32::new(60).unwrap() },
+        }
+    }
+}

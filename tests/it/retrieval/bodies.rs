@@ -1,0 +1,112 @@
+//! Bodies that are compressed, too large, too slow or cut short.
+
+use std::io::Write;
+use std::time::Duration;
+
+use super::http::{PAGE, fetch};
+use crate::support::{Reply, Sandbox, Site};
+
+const ENCODINGS: [&str; 4] = ["gzip", "deflate", "br", "zstd"];
+
+fn compress(encoding: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut writer: Box<dyn Write> = match encoding {
+        "gzip" => Box::new(flate2::write::GzEncoder::new(&mut packed, flate2::Compression::fast())),
+        "deflate" => Box::new(flate2::write::ZlibEncoder::new(&mut packed, flate2::Compression::fast())),
+        "br" => Box::new(brotli::CompressorWriter::new(&mut packed, 4096, 1, 22)),
+        _ => Box::new(zstd::Encoder::new(&mut packed, 1).unwrap().auto_finish()),
+    };
+    writer.write_all(bytes).unwrap();
+    drop(writer);
+    packed
+}
+
+/// Serves `/ENCODING` with whatever `body` makes for that encoding.
+fn encoded(body: fn(&str) -> Vec<u8>) -> Site {
+    Site::serve(move |hit| Reply::html(body(&hit.path()[1..])).header("Content-Encoding", &hit.path()[1..]))
+}
+
+fn configured(settings: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    sandbox.write("webmint.toml", format!("[network]\nretries = 0\n{settings}"));
+    sandbox
+}
+
+#[test]
+fn every_usual_compression_is_read() {
+    let site = encoded(|encoding| compress(encoding, PAGE.as_bytes()));
+    for encoding in ENCODINGS {
+        fetch(&Sandbox::empty(), &site.url(&format!("/{encoding}"))).exits(0).says("blue mug");
+    }
+}
+
+#[test]
+fn a_compression_bomb_meets_the_size_limit() {
+    let site = encoded(|encoding| compress(encoding, &vec![b' '; 2 << 20]));
+    for encoding in ENCODINGS {
+        fetch(&configured("max_response_mib = 1"), &site.url(&format!("/{encoding}")))
+            .exits(3)
+            .says("max_response_mib");
+    }
+}
+
+#[test]
+fn an_endless_body_meets_the_size_limit() {
+    let site = Site::serve(|_| {
+        Reply::raw(|socket| {
+            socket.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+            loop {
+                socket.write_all(&[b'a'; 1 << 16])?;
+            }
+        })
+    });
+    fetch(&Sandbox::empty(), &site.url("/")).exits(3).says("larger than 64 MiB");
+    assert_eq!(site.hits().len(), 1);
+}
+
+#[test]
+fn a_body_that_trickles_meets_the_time_limit() {
+    let site = Site::serve(|_| {
+        Reply::raw(|socket| {
+            socket.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+            loop {
+                socket.write_all(b"<p>a")?;
+                std::thread::sleep(Duration::from_millis(50));
+            }
+        })
+    });
+    fetch(&configured("timeout_secs = 1"), &site.url("/")).exits(3).says("timeout_secs");
+}
+
+#[test]
+fn a_body_cut_short_is_an_error() {
+    let site = Site::serve(|hit| {
+        let framing = match hit.path() {
+            "/length" => "Content-Length: 999\r\n\r\n<p>one",
+            _ => "Transfer-Encoding: chunked\r\n\r\n6\r\n<p>one\r\n",
+        };
+        Reply::raw(move |socket| write!(socket, "HTTP/1.1 200 OK\r\n{framing}"))
+    });
+    for path in ["/length", "/chunks"] {
+        assert_eq!(fetch(&configured(""), &site.url(path)).exits(3).says("cut short").json()["content"], "");
+    }
+}
+
+#[test]
+fn a_compressed_stream_cut_short_is_an_error() {
+    let site = encoded(|encoding| {
+        let page: String = (0..30_000).map(|row| format!("<p>row {row}")).collect();
+        let packed = compress(encoding, page.as_bytes());
+        packed[..packed.len() * 3 / 4].to_vec()
+    });
+    for encoding in ENCODINGS {
+        fetch(&configured(""), &site.url(&format!("/{encoding}"))).exits(3).says("cut short");
+    }
+}
+
+#[test]
+fn a_redirect_loop_meets_its_limit() {
+    let site = Site::serve(|_| Reply::redirect("/again"));
+    fetch(&Sandbox::empty(), &site.url("/")).exits(3).says("max_redirects");
+    assert_eq!(site.hits().len(), 11);
+}

@@ -1,0 +1,3 @@
+//! `search` and `extract`.
+
+mod extract;
