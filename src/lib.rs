@@ -3,6 +3,7 @@
 mod browser;
 mod cli;
 mod diagnostic;
+mod extract;
 mod fetch;
 mod html;
 mod net;

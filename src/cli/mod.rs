@@ -1,10 +1,18 @@
 //! The command line: arguments in, output out. Each command has a file, and its logic is in `ops`.
 
+mod batch;
+mod catalog;
+mod check;
 mod console;
 mod extract;
 mod fetch;
 mod init;
+mod inputs;
+mod record;
+mod rows;
+mod run;
 mod runtime;
+mod table;
 
 use std::process::ExitCode;
 
@@ -32,6 +40,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Arguments),
+    Run(run::Arguments),
+    Record(record::Arguments),
+    Check(check::Arguments),
+    List(catalog::List),
+    Remove(catalog::Remove),
     Fetch(fetch::Arguments),
     Extract(extract::Arguments),
 }
@@ -42,6 +55,11 @@ impl Command {
             Self::Init(arguments) => arguments.run(console),
             Self::Fetch(arguments) => arguments.run(console),
             Self::Extract(arguments) => arguments.run(console),
+            Self::Run(arguments) => arguments.run(console),
+            Self::Record(arguments) => arguments.run(console),
+            Self::Check(arguments) => arguments.run(console),
+            Self::List(arguments) => arguments.run(console),
+            Self::Remove(arguments) => arguments.run(console),
         }
     }
 }

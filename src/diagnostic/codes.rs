@@ -27,10 +27,82 @@ codes! {
         "An input is larger or deeper than a limit allows. The message names the setting that raises the limit."
 
     // Specs.
+    UNKNOWN_SPEC "unknown-spec"
+        "No spec has this name. A spec is named by its file's stem under specs/, or by a path that ends in .json."
+    INVALID_JSON "invalid-json"
+        "The spec is not strict JSON. Comments, single quotes and trailing commas are not allowed."
+    DUPLICATE_KEY "duplicate-key"
+        "A key or a field's name appears twice, so one of the two would be ignored. Remove or rename one."
+    UNKNOWN_KEY "unknown-key"
+        "The spec has a key that the format does not. It is refused, since a misspelt key would do nothing."
+    MISSING_KEY "missing-key"
+        "The spec lacks a key that it needs. The message names it."
+    CONFLICTING_KEYS "conflicting-keys"
+        "A key would have no effect beside another one, or with this kind of spec. Remove one of them."
+    INVALID_VALUE "invalid-value"
+        "A key's value has the wrong type, or is not one that the key takes."
+    INVALID_NAME "invalid-name"
+        "A name has 2 to 48 lower-case letters, digits and `_`, starts with a letter, has no `__` and no final \
+        `_`. A spec's name is also its file's stem, and is not that of a built-in MCP tool."
+    INVALID_SELECTOR "invalid-selector"
+        "A selector or field expression does not parse. A field is `[+|^] [css] [@attribute]`; the CSS is the \
+        browser's, with `:contains(\"text\")` and a leading `>`."
+    INVALID_PATH "invalid-path"
+        "A path is dotted (`data.items.0.name`, or `.` for the root), or RFC 9535 JSONPath when it starts with `$`."
+    INVALID_REGEX "invalid-regex"
+        "A `regex` does not parse. The syntax is that of Rust's regex crate: no look-around, no back-references."
+    INVALID_TEMPLATE "invalid-template"
+        "A URL, body or action has a malformed placeholder, or has one where it cannot go."
+    INVALID_INPUT_SCHEMA "invalid-input-schema"
+        "`input_schema` is not a JSON Schema of an object, or one of its defaults breaks it."
+    UNKNOWN_FIELD "unknown-field"
+        "`key`, `detail.from` or a template names a field that the page does not have."
+    CREDENTIAL_IN_SPEC "credential-in-spec"
+        "A spec is committed and shared, so it may not hold a Cookie or Authorization value. Write {secret:NAME}, \
+        set WEBMINT_SECRET_NAME, and bind NAME to its host under [secrets] in webmint.toml."
+    NEWER_FORMAT "newer-format"
+        "A later webmint wrote this file, in a format that this one does not know. Upgrade webmint."
 
     // Runs.
+    INVALID_INPUT "invalid-input"
+        "An input is missing, unknown, breaks `input_schema`, or would change the request's site or structure."
+    INVALID_BATCH "invalid-batch"
+        "A batch is JSON Lines with one object of inputs on each line, or CSV with a header of input names."
+    INVALID_STATE_FILE "invalid-state-file"
+        "The file given to --new-only or --resume was not written by this spec with these inputs, or is damaged."
+    MISSING_SECRET "missing-secret"
+        "{secret:NAME} needs the variable WEBMINT_SECRET_NAME, and a host for NAME under [secrets] in webmint.toml."
+    WRITE_NOT_ALLOWED "write-not-allowed"
+        "The spec says \"effect\": \"write\", so running it changes something. It runs live only with --allow-write."
+    PAGE_UNAVAILABLE "page-unavailable"
+        "A page could not be retrieved. The message has the state, such as not_found or challenge, and the reason."
+    UNREADABLE_RESPONSE "unreadable-response"
+        "The response is not what the spec reads: a binary file, or text that is not JSON."
+    UNEXPECTED_PAGE "unexpected-page"
+        "The page lacks the spec's `expect_selector`, or a single record's URL redirected to another page. Its \
+        values would belong to something else, so none are returned."
+    NO_ROWS "no-rows"
+        "The page arrived, but the spec finds no row on it, and nothing on it says that there are no results. \
+        Either the site has changed (try `webmint repair`), or the spec needs an `empty_selector`."
+    UNFILLED_FIELD "unfilled-field"
+        "A `required` field must have a value in every row, and any other field that is not `optional` in at \
+        least half. Defaults and templates do not count."
+    UNCONVERTIBLE_VALUE "unconvertible-value"
+        "A value is not of its field's type, or is not in its `map`, so it is null. webmint does not guess at a \
+        value that could be read in two ways."
 
     // Fixtures and snapshots.
+    INVALID_FIXTURE "invalid-fixture"
+        "A fixture's manifest or body is missing or damaged. Restore it from git, or record the case again."
+    STALE_FIXTURE "stale-fixture"
+        "The spec now makes a request that its fixture did not record. Record the case again."
+    INVALID_SNAPSHOT "invalid-snapshot"
+        "A snapshot is not in insta's format. `webmint check --accept` writes it again."
+    NEW_SNAPSHOT "new-snapshot"
+        "A case has no accepted snapshot. Look at the rows in the .snap.new file, and accept them."
+    CHANGED_SNAPSHOT "changed-snapshot"
+        "The spec now gives other rows from the fixture than the accepted snapshot holds. If that is what you \
+        meant, accept them with `webmint review` or `webmint check --accept`."
 
     // Retrieval.
 

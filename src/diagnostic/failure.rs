@@ -32,6 +32,10 @@ impl Failure {
         Self { exit: Exit::Usage, diagnostics: vec![diagnostic] }
     }
 
+    pub fn usage_all(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { exit: Exit::Usage, diagnostics }
+    }
+
     /// A usage error that needs no more than a sentence.
     pub fn misuse(code: &'static Code, message: impl Into<String>) -> Self {
         Self::usage(Diagnostic::error(code, message))

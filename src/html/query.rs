@@ -38,17 +38,23 @@ pub struct Scan<V> {
 pub struct Query {
     items: Option<Selector>,
     probes: Vec<Selector>,
+    obstacle: Option<Obstacle>,
 }
 
 impl Query {
     /// Without `items`, the root element is the one item. `reads` are the expressions that the visitor evaluates on
     /// an item, and `inner` the selectors that it matches below their results. `probes` are looked for in the page.
     pub fn new(items: Option<Selector>, _reads: &[Expression], _inner: &[Selector], probes: Vec<Selector>) -> Self {
-        Self { items, probes }
+        Self { items, probes, obstacle: None }
+    }
+
+    /// Keeps the query off the stream, because its visitor reads more than `new` was told.
+    pub fn on_tree(self, selector: &str, reason: &str) -> Self {
+        Self { obstacle: Some(Obstacle { selector: selector.into(), reason: reason.into() }), ..self }
     }
 
     pub fn obstacle(&self) -> Option<&Obstacle> {
-        None
+        self.obstacle.as_ref()
     }
 
     pub fn scan<V: Visitor>(

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Failure, codes};
 use crate::fetch::{Fetcher, Settings};
-use crate::project::{Config, Project};
+use crate::project::{Config, Project, load_spec};
+use crate::spec::Plan;
 
 pub struct Context {
     pub project: Option<Project>,
@@ -32,5 +33,27 @@ impl Context {
             let missing = Diagnostic::error(&codes::NO_PROJECT, "no webmint.toml in this folder or above it");
             Failure::usage(missing.help("`webmint init` makes this folder a project"))
         })
+    }
+
+    /// Compiles a spec that the user named: by its name in the project, or by a path to a `.json` file.
+    pub fn plan(&self, spec: &str) -> Result<Plan, Failure> {
+        match self.spec_name(spec) {
+            Some(name) => self.project()?.plan(&name),
+            None => load_spec(Path::new(spec), spec, None, &self.config.limits),
+        }
+    }
+
+    /// The name of a spec that must be in the project, since the operation stores something for it.
+    pub fn own_spec(&self, spec: &str) -> Result<String, Failure> {
+        let project = self.project()?;
+        let outside = || Failure::misuse(&codes::UNKNOWN_SPEC, format!("{spec} is not a file in the project's specs/"));
+        let name = self.spec_name(spec).ok_or_else(outside)?;
+        project.require_spec(&name).map(|()| name)
+    }
+
+    /// `None` for a path that leads outside the project's `specs/`.
+    pub fn spec_name(&self, spec: &str) -> Option<String> {
+        let is_path = spec.to_lowercase().ends_with(".json") || spec.contains(std::path::is_separator);
+        if is_path { self.project.as_ref()?.spec_at(Path::new(spec)) } else { Some(spec.into()) }
     }
 }

@@ -1,7 +1,14 @@
 //! What webmint can do. The command line and the MCP server are two ways in to these.
 
+pub mod batch;
+pub mod catalog;
+pub mod check;
 mod context;
 pub mod init;
 pub mod read;
+pub mod record;
+pub mod run;
+mod shard;
 
 pub use context::Context;
+pub use shard::Shard;

@@ -39,3 +39,8 @@ pub fn write(path: &Path, content: &[u8]) -> Result<(), Failure> {
     };
     replace().map_err(|error| Failure::file("write", path, &error))
 }
+
+/// Indented JSON with a final line break, as webmint's own files are written.
+pub fn json_text(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("webmint's own types have string keys") + "\n"
+}

@@ -1,12 +1,22 @@
 //! A project on disk: its configuration, specs, fixtures and snapshots.
 
+mod changes;
 mod config;
 pub mod files;
+mod fixture;
+mod provenance;
+mod snapshot;
+mod specs;
 mod web;
 
 use std::path::{Path, PathBuf};
 
-pub use config::Config;
+pub use changes::Changes;
+pub use config::{Config, Limits};
+pub use fixture::{DEFAULT_CASE, Recorded, Recording, fixture_folder};
+pub use provenance::{CaseFigures, MintRun, Minting, Provenance};
+pub use snapshot::{Snapshot, pending_file, snapshot_file};
+pub use specs::{load_spec, spec_file};
 pub use web::ExtractSettings;
 
 use crate::diagnostic::Failure;
@@ -27,6 +37,23 @@ impl Project {
 
     pub fn open(root: &Path) -> Result<Self, Failure> {
         let config = Config::parse(files::read_text(&root.join(CONFIG_FILE))?)?;
-        Ok(Self { root: root.to_owned(), config })
+        let project = Self { root: root.to_owned(), config };
+        project.recover()?;
+        Ok(project)
+    }
+
+    /// The names in one of the project's folders, sorted. A folder that is not there is empty.
+    pub fn entries(&self, folder: &str) -> Result<Vec<String>, Failure> {
+        let path = self.root.join(folder);
+        let entries = match path.read_dir() {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(vec![]),
+            entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
+        };
+        let entries = entries.map_err(|error| Failure::file("read", &path, &error))?;
+        let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+        // Editors and file managers keep their own files under such names.
+        let mut names: Vec<_> = names.filter(|name| !name.starts_with(['.', '#'])).collect();
+        names.sort();
+        Ok(names)
     }
 }

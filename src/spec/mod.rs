@@ -1,5 +1,40 @@
-//! Spec text to a plan.
+//! Spec text to a plan. Everything that can be wrong with a spec is found here, so that running a plan cannot fail on it.
 
 mod action;
+mod address;
+mod body;
+mod calendar;
+mod compile;
+mod document;
+mod field;
+pub mod format;
+mod inputs;
+pub mod name;
+mod paging;
+mod path;
+mod plan;
+mod reader;
+mod request;
+mod row_schema;
+mod script;
+mod sites;
+mod template;
+mod validate;
 
 pub use action::{Action, Render, Steps};
+pub use address::percent_encoded;
+pub use calendar::{Calendar, DateFormat};
+pub use compile::compile;
+pub use document::{Document, Placed};
+pub use field::{Conversion, Field, Origin, Presence, Type};
+pub use inputs::{Given, Values};
+pub use paging::{Pages, Paging};
+pub use path::Path;
+pub use plan::{Detail, Effect, Plan};
+pub use reader::{Items, Probe, Reader};
+pub use request::Call;
+pub use sites::Sites;
+pub use template::{Piece, Style, Template, as_text, json_escaped, secret_marker};
+
+/// The JSON Schema of a spec.
+pub const SCHEMA: &str = include_str!("schema.json");

@@ -1,0 +1,73 @@
+//! `webmint list` and `webmint remove`.
+
+use serde_json::json;
+
+use super::Console;
+use super::rows::{self, Format};
+use crate::diagnostic::{Exit, Failure};
+use crate::extract::Table;
+use crate::ops::Context;
+use crate::ops::catalog::{self, Listed};
+
+/// List the project's specs
+#[derive(clap::Args)]
+pub struct List {
+    #[arg(long, ignore_case = true, default_value = "table")]
+    format: Listing,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Listing {
+    Table,
+    Json,
+}
+
+impl List {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let specs = catalog::list(Context::here()?.project()?)?;
+        match self.format {
+            Listing::Json => console.print_json(&specs)?,
+            Listing::Table if specs.is_empty() => {
+                console.status("No specs yet. `webmint mint URL --name NAME` makes one.")
+            }
+            Listing::Table => {
+                let columns = ["name", "status", "site", "inputs", "task"].map(String::from).into();
+                let row = |spec: &Listed| {
+                    let status = match (&spec.error, spec.verified) {
+                        (Some(_), _) => "invalid",
+                        (None, true) => "verified",
+                        (None, false) => "unverified",
+                    };
+                    let remark = spec.error.as_ref().or(spec.task.as_ref());
+                    vec![
+                        json!(spec.name),
+                        json!(status),
+                        json!(spec.site),
+                        json!(spec.inputs.join(", ")),
+                        json!(remark),
+                    ]
+                };
+                rows::print(console, &Table { columns, rows: specs.iter().map(row).collect() }, Format::Table)?;
+            }
+        }
+        Ok(Exit::Success)
+    }
+}
+
+/// Delete specs, with their fixtures and snapshots
+#[derive(clap::Args)]
+pub struct Remove {
+    /// Specs in the project
+    #[arg(value_name = "SPEC", required = true)]
+    specs: Vec<String>,
+}
+
+impl Remove {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let names = self.specs.iter().map(|spec| context.own_spec(spec)).collect::<Result<Vec<_>, _>>()?;
+        catalog::remove(context.project()?, &names)?;
+        console.status(&format!("Removed {}.", names.join(", ")));
+        Ok(Exit::Success)
+    }
+}

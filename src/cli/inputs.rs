@@ -1,0 +1,23 @@
+//! `name=value` arguments.
+
+use crate::diagnostic::{Failure, codes};
+use crate::spec::{Plan, Values};
+
+pub type Pair = (String, String);
+
+pub fn pair(argument: &str) -> Result<Pair, &'static str> {
+    let (name, value) =
+        argument.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}
+
+/// The pairs as the spec's inputs, each converted to its declared type.
+pub fn values(plan: &Plan, pairs: &[Pair]) -> Result<Values, Failure> {
+    let mut values = Values::new();
+    for (name, text) in pairs {
+        if values.insert(name.clone(), plan.inputs.typed(name, text)).is_some() {
+            return Err(Failure::misuse(&codes::INVALID_INPUT, format!("the input `{name}` is given twice")));
+        }
+    }
+    Ok(values)
+}

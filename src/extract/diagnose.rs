@@ -1,0 +1,208 @@
+//! Says what went wrong on a page, underlining the part of the spec that met it.
+//!
+//! This runs only after a failure, so it may read the page a second time to find evidence.
+
+use std::cell::OnceCell;
+
+use serde_json::Value;
+
+use super::json::{Roots, nearest_paths};
+use super::{Extraction, Fault, Page, Tally, Unreadable};
+use crate::diagnostic::{Diagnostic, codes, count, excerpt, quoted};
+use crate::html::{Element, Tree, decode};
+use crate::spec::{Document, Field, Items, Origin, Presence, Reader};
+
+const EVIDENCE_LENGTH: usize = 600;
+
+/// A warning for each field with values that could not be converted, and an error for each fault.
+pub fn diagnose(
+    document: &Document,
+    reader: &Reader,
+    page: Page,
+    found: &Extraction,
+    faults: &[Fault],
+) -> Vec<Diagnostic> {
+    let mut diagnostics = vec![];
+    rejections(document, &reader.fields, &found.tally, &mut diagnostics);
+    let scene = Scene { document, reader, page, tree: OnceCell::new(), roots: OnceCell::new() };
+    diagnostics.extend(faults.iter().map(|fault| scene.describe(fault, found)));
+    diagnostics
+}
+
+impl Unreadable {
+    pub fn diagnostic(&self, body: &[u8]) -> Diagnostic {
+        match self {
+            Self::TooDeep(depth) => Diagnostic::error(
+                &codes::LIMIT_EXCEEDED,
+                format!("the page's elements nest more than {} deep", depth.limit),
+            )
+            .help("the limit is `nesting` under [limits] in webmint.toml"),
+            Self::Binary => Diagnostic::error(&codes::UNREADABLE_RESPONSE, "the response is a binary file, not a page"),
+            Self::NotJson(error) if error.to_string().starts_with("recursion limit") => Diagnostic::error(
+                &codes::LIMIT_EXCEEDED,
+                "the response's JSON nests more than 128 deep, which is a fixed limit",
+            ),
+            Self::NotJson(error) => {
+                let start = String::from_utf8_lossy(&body[..body.len().min(400)]);
+                Diagnostic::error(&codes::UNREADABLE_RESPONSE, format!("the response is not JSON: {error}"))
+                    .note(format!("it starts {}", quoted(&start)))
+            }
+        }
+    }
+
+    /// Whether the response is whole, and only not what the spec expects.
+    pub fn is_drift(&self) -> bool {
+        matches!(self, Self::NotJson(error) if error.is_syntax() && !error.to_string().starts_with("recursion limit"))
+    }
+}
+
+fn rejections(document: &Document, fields: &[Field], tally: &Tally, diagnostics: &mut Vec<Diagnostic>) {
+    for (field, counts) in fields.iter().zip(&tally.fields) {
+        if let Some(rejection) = &counts.first_rejection {
+            let message = format!("`{}`: {} {}", field.name, quoted(&rejection.text), rejection.reason);
+            let mut warning = Diagnostic::warning(&codes::UNCONVERTIBLE_VALUE, message);
+            warning.help.clone_from(&rejection.help);
+            diagnostics.push(document.label(
+                warning,
+                &field.place,
+                format!("{} left null", count(counts.rejected, "value")),
+            ));
+        }
+        rejections(document, &field.fields, &counts.nested, diagnostics);
+    }
+}
+
+struct Scene<'a> {
+    document: &'a Document,
+    reader: &'a Reader,
+    page: Page<'a>,
+    tree: OnceCell<Option<Tree>>,
+    roots: OnceCell<Option<Roots>>,
+}
+
+impl Scene<'_> {
+    fn describe(&self, fault: &Fault, found: &Extraction) -> Diagnostic {
+        match *fault {
+            Fault::Unexpected => {
+                let wrong = Diagnostic::error(&codes::UNEXPECTED_PAGE, "this is not the page that the spec expects");
+                let place = self.reader.expect.as_ref().map_or("", |expect| &expect.place);
+                self.with_title(self.document.label(wrong, place, "matches nothing"))
+            }
+            Fault::NoItems => self.no_items(),
+            Fault::NoValues => {
+                let message = format!(
+                    "no field has a value in {}",
+                    match found.items {
+                        1 => "the one item".into(),
+                        items => format!("any of the {items} items"),
+                    }
+                );
+                let label =
+                    |diagnostic, field: &Field| self.document.label(diagnostic, field.origin_place(), "no value");
+                let diagnostic =
+                    self.reader.fields.iter().take(8).fold(Diagnostic::error(&codes::NO_ROWS, message), label);
+                self.with_item(diagnostic, "the first", 0, self.reader.fields.first())
+            }
+            Fault::Unfilled { field, filled, records, item, is_nested } => {
+                let rate =
+                    format!("filled in {filled} of {}", count(records, if is_nested { "sub-record" } else { "row" }));
+                let (need, label) = match field.presence {
+                    Presence::Required => ("is required, but is", "must have a value in every row"),
+                    _ => ("is", "must have a value in at least half of the rows"),
+                };
+                let diagnostic = Diagnostic::error(&codes::UNFILLED_FIELD, format!("`{}` {need} {rate}", field.name))
+                    .help("correct the expression or, if the value is often absent, mark the field \"optional\": true");
+                let diagnostic = self.document.label(diagnostic, field.origin_place(), label);
+                self.with_item(diagnostic, "a row where it failed", item, Some(field).filter(|_| !is_nested))
+            }
+        }
+    }
+
+    fn no_items(&self) -> Diagnostic {
+        let (embedded, path) = match &self.reader.items {
+            Items::Json { embedded, path } => (embedded, path),
+            Items::Elements(selector) => {
+                let none = Diagnostic::error(&codes::NO_ROWS, "`item_selector` matches nothing on the page").help(
+                    "if the site shows this page when it has no results, add an `empty_selector` that matches it",
+                );
+                let place = selector.as_ref().map_or("", |selector| &selector.place);
+                return self.with_title(self.document.label(none, place, "0 matches"));
+            }
+        };
+        let documents = self.roots().map_or(&[][..], Roots::documents);
+        if let Some(embedded) = embedded.as_ref().filter(|_| documents.is_empty()) {
+            let none = Diagnostic::error(&codes::NO_ROWS, "`embedded_json` finds no element that holds valid JSON");
+            return self.with_title(self.document.label(none, &embedded.place, "here"));
+        }
+        let missing = match self.roots().and_then(Roots::reported_error) {
+            Some(error) => {
+                Diagnostic::error(&codes::NO_ROWS, format!("the endpoint reports an error: {}", quoted(&error)))
+            }
+            None => Diagnostic::error(&codes::NO_ROWS, format!("the response has nothing at `{}`", path.as_str())),
+        };
+        self.document.label(
+            with_paths(missing, documents, path.as_str(), !self.reader.single),
+            &path.place,
+            "no items here",
+        )
+    }
+
+    /// Shows an item, and for JSON the paths in it that are nearest to the field's.
+    fn with_item(&self, diagnostic: Diagnostic, title: &str, index: usize, field: Option<&Field>) -> Diagnostic {
+        let show = |diagnostic: Diagnostic, text: String| {
+            diagnostic.note(format!("{title}: {}", excerpt(&text, EVIDENCE_LENGTH)))
+        };
+        match &self.reader.items {
+            Items::Elements(None) => self.with_title(diagnostic),
+            Items::Elements(Some(_)) => {
+                self.items().get(index).map(|item| item.outer_html()).into_iter().fold(diagnostic, show)
+            }
+            Items::Json { path, .. } => {
+                let Some(item) = self.roots().and_then(|roots| roots.items(path)?.get(index).copied()) else {
+                    return diagnostic;
+                };
+                let diagnostic = show(diagnostic, item.to_string());
+                match field.and_then(|field| field.from.first()).map(|origin| &origin.value) {
+                    Some(Origin::Json(path)) if path.find(item).is_empty() => {
+                        with_paths(diagnostic, std::slice::from_ref(item), path.as_str(), false)
+                    }
+                    _ => diagnostic,
+                }
+            }
+        }
+    }
+
+    fn with_title(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let title = self.tree().and_then(|tree| tree.root().descendants().find(|element| element.name() == "title"));
+        match title.map(Element::text).filter(|title| !title.is_empty()) {
+            Some(title) => diagnostic.note(format!("the page's title is {}", quoted(&title))),
+            None => diagnostic,
+        }
+    }
+
+    fn items(&self) -> Vec<Element<'_>> {
+        match (&self.reader.items, self.tree()) {
+            (Items::Elements(Some(selector)), Some(tree)) => tree.select(selector),
+            (_, tree) => tree.map(Tree::root).into_iter().collect(),
+        }
+    }
+
+    fn tree(&self) -> Option<&Tree> {
+        let parse = || Tree::parse(&decode(self.page.body, self.page.content_type), self.page.max_depth).ok();
+        self.tree.get_or_init(parse).as_ref()
+    }
+
+    fn roots(&self) -> Option<&Roots> {
+        self.roots.get_or_init(|| Roots::of(self.reader, self.page).ok().map(|(roots, _)| roots)).as_ref()
+    }
+}
+
+fn with_paths(diagnostic: Diagnostic, roots: &[Value], wanted: &str, lists_only: bool) -> Diagnostic {
+    let paths: Vec<_> =
+        nearest_paths(roots, wanted, lists_only).iter().map(|path| format!("`{}`", excerpt(path, 120))).collect();
+    if paths.is_empty() {
+        diagnostic
+    } else {
+        diagnostic.note(format!("the nearest paths that exist: {}", paths.join(", ")))
+    }
+}

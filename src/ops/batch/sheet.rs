@@ -1,0 +1,107 @@
+//! A batch from a spreadsheet. The header is the first row that names an input, and it shows the separator.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use csv::{ByteRecord, ReaderBuilder, Trim};
+
+use super::inputs::{Entry, Inputs, Lines};
+use crate::diagnostic::{Diagnostic, Failure, codes, excerpt, nearest};
+use crate::spec::{Plan, Values};
+
+/// How many rows of title may stand above the header.
+const TITLE_ROWS: usize = 10;
+/// A file of one column has no separator, and its values may hold any of the others unquoted.
+const NO_SEPARATOR: u8 = 0x1f;
+const SEPARATORS: [u8; 5] = [NO_SEPARATOR, b',', b';', b'\t', b'|'];
+
+pub fn open(first: Vec<u8>, mut lines: Lines, plan: &Arc<Plan>) -> Result<Inputs, Failure> {
+    let shown = excerpt(&String::from_utf8_lossy(&first), 80);
+    let mut line = Some(first);
+    for _ in 0..=TITLE_ROWS {
+        let Some(text) = line else { break };
+        if let Some((separator, header)) =
+            SEPARATORS.iter().find_map(|separator| Some((*separator, header(&text, *separator, plan)?)))
+        {
+            return rows(&header, separator, text, lines, plan);
+        }
+        line = lines.next().transpose()?.map(|(_, text)| text);
+    }
+    let names = plan.inputs.names().collect::<Vec<_>>().join(",");
+    let headless =
+        Diagnostic::error(&codes::INVALID_BATCH, format!("no row of {} names the spec's inputs", lines.path.display()));
+    Err(Failure::usage(
+        headless.note(format!("its first row is: {shown}")).help(format!("start the file with the header: {names}")),
+    ))
+}
+
+fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).trim(Trim::All).from_reader(text)
+}
+
+/// The row's cells, if one of them names an input.
+fn header(line: &[u8], separator: u8, plan: &Plan) -> Option<Vec<String>> {
+    let record = reader(line, separator).into_byte_records().next()?.ok()?;
+    let cells: Vec<String> = record.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect();
+    cells.iter().any(|cell| input_named(cell, plan).is_some()).then_some(cells)
+}
+
+/// `Max Price` names the input `max_price`.
+fn input_named<'p>(cell: &str, plan: &'p Plan) -> Option<&'p str> {
+    let plain = |name: &str| name.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_");
+    plan.inputs
+        .names()
+        .find(|name| *name == cell)
+        .or_else(|| plan.inputs.names().find(|name| plain(name) == plain(cell)))
+}
+
+fn rows(header: &[String], separator: u8, line: Vec<u8>, lines: Lines, plan: &Arc<Plan>) -> Result<Inputs, Failure> {
+    let columns: Vec<_> = header.iter().map(|cell| input_named(cell, plan).map(String::from)).collect();
+    let mut warnings = vec![];
+    for (index, (cell, column)) in header.iter().zip(&columns).enumerate().filter(|(_, (cell, _))| !cell.is_empty()) {
+        let unused = plan.inputs.names().filter(|name| !columns.iter().flatten().any(|used| used == name));
+        let message = match (column, nearest(cell, unused)) {
+            (Some(name), _) if columns[..index].contains(column) => format!("two columns name the input `{name}`"),
+            (Some(_), _) => continue,
+            (None, Some(name)) => format!("the column `{cell}` is not an input; did you mean `{name}`?"),
+            (None, None) => {
+                warnings.push(Diagnostic::warning(
+                    &codes::INVALID_BATCH,
+                    format!("the column `{cell}` is not an input, and is ignored"),
+                ));
+                continue;
+            }
+        };
+        return Err(Failure::misuse(&codes::INVALID_BATCH, message));
+    }
+    let (plan, path) = (plan.clone(), lines.path.clone());
+    let records = reader(lines.rest(line), separator).into_byte_records().skip(1);
+    let records = records.filter(move |record| !record.as_ref().is_ok_and(|record| is_empty(record, separator)));
+    let entries = records.map(move |record| match record {
+        Ok(record) => Ok(entry(&record, &columns, &plan)),
+        Err(error) => Err(Failure::file("read", &path, &error.into())),
+    });
+    Ok(Inputs { entries: Box::new(entries), warnings })
+}
+
+fn is_empty(record: &ByteRecord, separator: u8) -> bool {
+    record.as_slice().iter().all(|byte| separator == NO_SEPARATOR && SEPARATORS.contains(byte))
+}
+
+fn entry(record: &ByteRecord, columns: &[Option<String>], plan: &Plan) -> Entry {
+    let (mut values, mut fault) = (Values::new(), None);
+    for (index, cell) in record.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let Some(column) = columns.get(index) else {
+            fault = Some(
+                "the row has more cells than the header: put quotation marks around a value that holds the separator",
+            );
+            break;
+        };
+        if let Some(name) = column {
+            values.insert(name.clone(), plan.inputs.typed(name, &String::from_utf8_lossy(cell)));
+            fault =
+                fault.or(str::from_utf8(cell).err().map(|_| "the row is not UTF-8: save the sheet as \"CSV UTF-8\""));
+        }
+    }
+    Entry { input: values.into(), fault: fault.map(|message| Diagnostic::error(&codes::INVALID_BATCH, message)) }
+}

@@ -1,0 +1,82 @@
+//! `--new-only`: the file that remembers which rows earlier runs gave.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Outcome;
+use crate::diagnostic::{Diagnostic, Failure, codes};
+use crate::extract::Row;
+use crate::fetch::State;
+use crate::project::files;
+use crate::spec::Plan;
+
+const FORMAT: u64 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Seen {
+    #[serde(skip)]
+    path: PathBuf,
+    version: u64,
+    spec: String,
+    key: Vec<String>,
+    seen: BTreeSet<String>,
+}
+
+impl Seen {
+    /// A file that is absent or empty has seen nothing.
+    pub fn load(path: &Path, plan: &Plan) -> Result<Self, Failure> {
+        if plan.key.is_empty() {
+            let keyless =
+                Diagnostic::error(&codes::USAGE, format!("--new-only needs a `key`, and `{}` has none", plan.name));
+            return Err(Failure::usage(keyless.help("name the fields that identify a row: \"key\": [\"url\"]")));
+        }
+        let key = plan.key.iter().map(|column| plan.reader.fields[*column].name.clone()).collect();
+        let fresh = Self { path: path.into(), version: FORMAT, spec: plan.name.clone(), key, seen: BTreeSet::new() };
+        let text = if path.exists() { files::read_text(path)? } else { String::new() };
+        let fault = match serde_json::from_str::<Self>(&text) {
+            _ if text.trim().is_empty() => return Ok(fresh),
+            Ok(stored) if stored.version > FORMAT => "a later webmint wrote it".into(),
+            Ok(stored) if (&stored.spec, &stored.key) == (&fresh.spec, &fresh.key) => {
+                return Ok(Self { seen: stored.seen, ..fresh });
+            }
+            Ok(stored) => format!("it is for the spec `{}` with the key {}", stored.spec, stored.key.join(", ")),
+            Err(error) => format!("it is not a --new-only file ({error})"),
+        };
+        let unusable = Diagnostic::error(&codes::INVALID_STATE_FILE, format!("cannot use {}: {fault}", path.display()));
+        Err(Failure::usage(unusable.help("name another file, or delete this one to start again")))
+    }
+
+    pub fn has(&self, plan: &Plan, row: &Row) -> bool {
+        self.seen.contains(&identity(plan, row))
+    }
+
+    /// Adds the rows of runs that have been printed. Drift adds nothing, and an incomplete row comes again next time.
+    pub fn remember(&self, plan: &Plan, outcomes: &[Outcome]) -> Result<(), Failure> {
+        if outcomes.iter().any(|outcome| outcome.state == State::Drift) || !outcomes.iter().any(Outcome::has_answer) {
+            return Ok(());
+        }
+        // Read again, so as to keep what another run has added meanwhile.
+        let mut stored = Self::load(&self.path, plan)?;
+        for outcome in outcomes {
+            let incomplete: BTreeSet<_> = outcome.incomplete.iter().collect();
+            let complete = outcome.rows.rows.iter().enumerate().filter(|(index, _)| !incomplete.contains(index));
+            stored.seen.extend(complete.map(|(_, row)| identity(plan, row)));
+        }
+        files::write(&self.path, files::json_text(&stored).as_bytes())
+    }
+}
+
+/// What tells a row from others: its key, or all that the listing gave when it has no key.
+pub fn identity(plan: &Plan, row: &Row) -> String {
+    let mut values: Vec<&Value> = plan.key.iter().map(|column| &row[*column]).collect();
+    if values.iter().all(|value| value.is_null()) {
+        values = row[..plan.reader.fields.len()].iter().collect();
+    }
+    match values[..] {
+        [Value::String(text)] => text.clone(),
+        _ => serde_json::json!(values).to_string(),
+    }
+}

@@ -1,0 +1,78 @@
+//! `--from-file`: pages that were saved to disk.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use rayon::prelude::*;
+use url::Url;
+
+use super::{Options, Outcome, Runner, Source};
+use crate::diagnostic::{Diagnostic, Failure, codes};
+use crate::extract::is_binary;
+use crate::fetch::{Level, Response};
+use crate::project::Config;
+use crate::spec::{Plan, Values};
+
+#[derive(Clone, Debug)]
+pub struct SavedPage {
+    pub name: String,
+    pub body: Bytes,
+}
+
+impl SavedPage {
+    pub fn read(path: &Path, config: &Config) -> Result<Self, Failure> {
+        let limit = config.network.max_response_bytes() as u64;
+        let read = || {
+            let file = File::open(path)?;
+            let size = file.metadata()?.len();
+            let mut body = Vec::with_capacity(if size > limit { 0 } else { size as usize + 1 });
+            let is_within = size <= limit && file.take(limit + 1).read_to_end(&mut body)? as u64 <= limit;
+            Ok(is_within.then_some(body))
+        };
+        let name = path.display().to_string();
+        match read().map_err(|error| Failure::file("read", path, &error))? {
+            Some(body) if is_binary(&body) => {
+                Err(Failure::misuse(&codes::UNREADABLE_RESPONSE, format!("{name} is a binary file, not a saved page")))
+            }
+            Some(body) => Ok(Self { name, body: body.into() }),
+            None => {
+                let large =
+                    Diagnostic::error(&codes::LIMIT_EXCEEDED, format!("{name} is larger than {} MiB", limit >> 20));
+                let large = large.help("the limit is `max_response_mib` under [network] in webmint.toml");
+                Err(Failure { exit: crate::diagnostic::Exit::Unavailable, diagnostics: vec![large] })
+            }
+        }
+    }
+
+    /// The page as a response from `url`. A file has no headers, so only the page can declare its charset.
+    pub fn response(&self, url: Url) -> Response {
+        let body = self.body.clone();
+        Response {
+            url,
+            status: 200,
+            content_type: None,
+            headers: vec![],
+            body,
+            level: Level::Http,
+            stopped_early: false,
+        }
+    }
+}
+
+/// A run of its own for each file, in the order given.
+pub fn from_files(
+    plan: &Plan,
+    config: &Config,
+    inputs: &Values,
+    paths: &[PathBuf],
+    options: &Options,
+) -> Result<Vec<Outcome>, Failure> {
+    let run = |path: &PathBuf| {
+        let page = SavedPage::read(path, config)?;
+        Runner::new(plan, config, Source::Saved(&page), options.clone())?.run_offline(inputs)
+    };
+    let has_work_to_share = paths.len() > 1 && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    if has_work_to_share { paths.par_iter().map(run).collect() } else { paths.iter().map(run).collect() }
+}

@@ -1,0 +1,33 @@
+//! `--shard I/N`: one of N machines' share of a list.
+
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: usize,
+    of: usize,
+}
+
+impl Shard {
+    /// Whether the item at this index, from 0, is this shard's. Items are dealt out in turn.
+    pub fn has(self, index: usize) -> bool {
+        index % self.of + 1 == self.number
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { number: 1, of: 1 }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+        let shard =
+            parts.map(|(number, of)| Self { number, of }).filter(|shard| (1..=shard.of).contains(&shard.number));
+        shard.ok_or("a shard is I/N with I from 1 to N, such as 2/4")
+    }
+}

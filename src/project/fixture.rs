@@ -1,0 +1,173 @@
+//! A recorded run: a manifest, and one file for each response's body.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use url::Url;
+
+use super::{Changes, Project, files};
+use crate::diagnostic::{Diagnostic, Failure, Source, codes};
+use crate::fetch::{CLASSIFY_HEADERS, Level, Response};
+use crate::spec::{Pages, Values};
+
+pub const DEFAULT_CASE: &str = "default";
+pub(super) const FORMAT: u64 = 1;
+const MANIFEST: &str = "manifest.json";
+
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub inputs: Values,
+    pub recorded_at: Timestamp,
+    /// What `--pages` asked for.
+    pub pages: Option<Pages>,
+    /// It is one saved page, so no link on it is followed.
+    pub from_file: bool,
+    /// A person's remark, such as that the page is a stand-in.
+    pub note: Option<String>,
+    pub exchanges: Vec<Recorded>,
+}
+
+/// Request headers are not kept, so that no credential can be.
+#[derive(Clone, Debug)]
+pub struct Recorded {
+    pub method: String,
+    pub url: Url,
+    pub request_body: Option<String>,
+    pub response: Response,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+    inputs: Values,
+    recorded_at: Timestamp,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pages: Value,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    from_file: bool,
+    exchanges: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    method: String,
+    url: Url,
+    request_body: Option<String>,
+    final_url: Url,
+    status: u16,
+    content_type: Option<String>,
+    /// Only those that tell a block from a page.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    headers: BTreeMap<String, String>,
+    level: Level,
+    /// A file beside the manifest.
+    body: String,
+}
+
+/// Where a spec's fixtures are, from the project's root.
+pub fn fixture_folder(name: &str) -> String {
+    format!("fixtures/{name}")
+}
+
+impl Project {
+    /// A spec's cases, with `default` first.
+    pub fn cases(&self, name: &str) -> Result<Vec<String>, Failure> {
+        let folder = fixture_folder(name);
+        let mut cases = self.entries(&folder)?;
+        cases.retain(|case| self.root.join(&folder).join(case).is_dir());
+        cases.sort_by_key(|case| case != DEFAULT_CASE);
+        Ok(cases)
+    }
+
+    pub fn recording(&self, name: &str, case: &str) -> Result<Recording, Failure> {
+        let folder = format!("{}/{case}", fixture_folder(name));
+        let file = format!("{folder}/{MANIFEST}");
+        let manifest: Manifest = self.read_versioned(&file)?;
+        let exchange = |entry: Entry| {
+            if Path::new(&entry.body).file_name().is_none_or(|plain| *plain != *entry.body) {
+                return Err(damaged(&file, "a body must be a file beside the manifest"));
+            }
+            let body = std::fs::read(self.root.join(&folder).join(&entry.body));
+            let response = Response {
+                url: entry.final_url,
+                status: entry.status,
+                content_type: entry.content_type,
+                headers: entry.headers.into_iter().collect(),
+                body: body.map_err(|error| damaged(&file, &format!("cannot read {}: {error}", entry.body)))?.into(),
+                level: entry.level,
+                stopped_early: false,
+            };
+            Ok(Recorded { method: entry.method, url: entry.url, request_body: entry.request_body, response })
+        };
+        let pages = (!manifest.pages.is_null()).then(|| crate::spec::as_text(&manifest.pages).parse());
+        Ok(Recording {
+            inputs: manifest.inputs,
+            recorded_at: manifest.recorded_at,
+            pages: pages.transpose().map_err(|reason| damaged(&file, reason))?,
+            from_file: manifest.from_file,
+            note: manifest.note,
+            exchanges: manifest.exchanges.into_iter().map(exchange).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Reads a JSON file of a fixture, unless a later webmint wrote it.
+    pub(super) fn read_versioned<T: DeserializeOwned>(&self, file: &str) -> Result<T, Failure> {
+        let text = files::read_text(&self.root.join(file)).map_err(|failure| Failure::failed(failure.diagnostics))?;
+        let value: Value = serde_json::from_str(&text).map_err(|error| damaged(file, &error.to_string()))?;
+        if value["version"].as_u64() > Some(FORMAT) {
+            let newer =
+                Diagnostic::error(&codes::NEWER_FORMAT, format!("this webmint reads fixture format {FORMAT} only"));
+            return Err(Failure::failed([newer.in_file(&Source::new(file, "")).help("upgrade webmint")]));
+        }
+        serde_json::from_str(&text).map_err(|error| damaged(file, &error.to_string()))
+    }
+}
+
+impl Changes {
+    /// Replaces a case's fixture.
+    pub fn write_recording(&mut self, name: &str, case: &str, recording: &Recording) {
+        let folder = format!("{}/{case}", fixture_folder(name));
+        self.remove(folder.clone());
+        let mut exchanges = vec![];
+        for (index, Recorded { method, url, request_body, response }) in recording.exchanges.iter().enumerate() {
+            let is_json = matches!(response.body.trim_ascii_start().first(), Some(b'{' | b'['));
+            let body = format!("{}.{}", index + 1, if is_json { "json" } else { "html" });
+            self.write(format!("{folder}/{body}"), response.body.to_vec());
+            let headers = response.headers.iter().filter(|(name, _)| CLASSIFY_HEADERS.contains(&name.as_str()));
+            exchanges.push(Entry {
+                method: method.clone(),
+                url: url.clone(),
+                request_body: request_body.clone(),
+                final_url: response.url.clone(),
+                status: response.status,
+                content_type: response.content_type.clone(),
+                headers: headers.cloned().collect(),
+                level: response.level,
+                body,
+            });
+        }
+        let manifest = Manifest {
+            version: FORMAT,
+            note: recording.note.clone(),
+            inputs: recording.inputs.clone(),
+            recorded_at: recording.recorded_at,
+            pages: serde_json::json!(recording.pages),
+            from_file: recording.from_file,
+            exchanges,
+        };
+        self.write(format!("{folder}/{MANIFEST}"), files::json_text(&manifest));
+    }
+}
+
+fn damaged(file: &str, reason: &str) -> Failure {
+    let diagnostic = Diagnostic::error(&codes::INVALID_FIXTURE, format!("the fixture is damaged: {reason}"));
+    Failure::failed([diagnostic
+        .in_file(&Source::new(file, ""))
+        .help("restore it from git, or `webmint record` it again")])
+}

@@ -1,0 +1,61 @@
+//! Finding and loading specs.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{Limits, Project, files};
+use crate::diagnostic::{Diagnostic, Failure, Source, codes, excerpt};
+use crate::spec::{self, Plan};
+
+/// Where a spec is, from the project's root.
+pub fn spec_file(name: &str) -> String {
+    format!("specs/{name}.json")
+}
+
+impl Project {
+    pub fn spec_names(&self) -> Result<Vec<String>, Failure> {
+        Ok(self.entries("specs")?.iter().filter_map(|file| Some(file.strip_suffix(".json")?.to_owned())).collect())
+    }
+
+    /// Fails unless the project has a spec of this name. Text that passes is safe in a path.
+    pub fn require_spec(&self, name: &str) -> Result<(), Failure> {
+        let is_file_name = !name.contains(['/', '\\', ':']) && !name.starts_with('.');
+        if is_file_name && self.root.join(spec_file(name)).is_file() {
+            return Ok(());
+        }
+        let unknown =
+            Diagnostic::error(&codes::UNKNOWN_SPEC, format!("the project has no spec `{}`", excerpt(name, 80)));
+        let names = self.spec_names()?;
+        Err(Failure::usage(
+            unknown.help("`webmint list` shows the specs").suggest(name, names.iter().map(String::as_str)),
+        ))
+    }
+
+    pub fn plan(&self, name: &str) -> Result<Plan, Failure> {
+        self.require_spec(name)?;
+        let file = spec_file(name);
+        load_spec(&self.root.join(&file), &file, Some(name), &self.config.limits)
+    }
+
+    /// The name of the project's spec at this path, if it is one.
+    pub fn spec_at(&self, path: &Path) -> Option<String> {
+        let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
+        let is_same = dunce::canonicalize(path).ok()? == dunce::canonicalize(self.root.join(spec_file(name))).ok()?;
+        is_same.then(|| name.to_owned())
+    }
+}
+
+/// Compiles the spec at `path`, which diagnostics call `shown`.
+pub fn load_spec(path: &Path, shown: &str, stem: Option<&str>, limits: &Limits) -> Result<Plan, Failure> {
+    let mut bytes = vec![];
+    let read = File::open(path).and_then(|file| file.take(limits.spec_bytes.saturating_add(1)).read_to_end(&mut bytes));
+    if read.map_err(|error| Failure::file("read", path, &error))? as u64 > limits.spec_bytes {
+        let large =
+            Diagnostic::error(&codes::LIMIT_EXCEEDED, format!("the spec is larger than {} bytes", limits.spec_bytes));
+        let large = large.help("the limit is `spec_bytes` under [limits] in webmint.toml");
+        return Err(Failure::failed([large.in_file(&Source::new(shown, ""))]));
+    }
+    let text = files::text_of(&bytes, Path::new(shown)).map_err(|failure| Failure::failed(failure.diagnostics))?;
+    spec::compile(Source::new(shown, text), stem).map_err(Failure::failed)
+}

@@ -1,0 +1,175 @@
+//! A field: where its value comes from, and how it is converted.
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::calendar::Calendar;
+use super::compile::{Compiler, Kind};
+use super::document::{Entry, Placed};
+use super::path::Path;
+use super::template::Template;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::html::{Expression, Selector};
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Page(Expression),
+    Json(Path),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Type {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Url,
+    Date,
+    Datetime,
+    Html,
+}
+
+/// In how many rows a field must have a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    /// At least half.
+    Usual,
+    Optional,
+}
+
+/// The steps from what was found to the value, in the order that they apply.
+#[derive(Clone, Debug, Default)]
+pub struct Conversion {
+    pub query: Option<String>,
+    pub regex: Option<Regex>,
+    pub map: Option<Map<String, Value>>,
+    /// Without one, page text is a string and a JSON value keeps its type.
+    pub kind: Option<Type>,
+    pub decimal_comma: bool,
+    pub calendar: Calendar,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub place: String,
+    /// Empty for a field with a template.
+    pub from: Vec<Placed<Origin>>,
+    pub template: Option<Template>,
+    pub all: bool,
+    pub without: Option<Selector>,
+    pub conversion: Conversion,
+    pub default: Option<Value>,
+    pub presence: Presence,
+    /// The fields of a sub-record.
+    pub fields: Vec<Field>,
+}
+
+const TEXT_STEPS: &[&str] = &["without", "query", "regex", "map", "type"];
+
+impl Field {
+    /// Compiles a `fields` object. `usual` is the presence of a field that states none.
+    pub fn compile_all(compiler: &mut Compiler, fields: &Entry, kind: Kind, usual: Presence) -> Vec<Self> {
+        let members = fields.members();
+        if fields.value.as_object().is_some_and(Map::is_empty) {
+            compiler.error(&codes::MISSING_KEY, fields, "there must be at least one field");
+        }
+        let compiled: Vec<_> =
+            members.iter().map(|(name, entry)| Self::compile(compiler, name, entry, kind, usual)).collect();
+        for (index, (field, (_, entry))) in compiled.iter().zip(&members).enumerate() {
+            // Templates are filled in order, after all other fields.
+            let usable = || compiled.iter().enumerate().filter(|(at, other)| other.template.is_none() || *at < index);
+            let names = || usable().map(|(_, other)| other.name.as_str());
+            for name in field.template.iter().flat_map(Template::inputs).filter(|name| !names().any(|it| it == *name)) {
+                let unknown = Diagnostic::error(&codes::UNKNOWN_FIELD, format!("the template cannot use `{name}`"))
+                    .help("a template uses the fields beside it, and of other templates only those before it")
+                    .suggest(name, names());
+                compiler.report(unknown, &entry.get("template").unwrap_or(entry.clone()), "here");
+            }
+        }
+        compiled
+    }
+
+    /// The place of the text to underline when the field fails.
+    pub fn origin_place(&self) -> &str {
+        self.from.first().map_or(&self.place, |origin| &origin.place)
+    }
+
+    fn compile(compiler: &mut Compiler, name: &str, entry: &Entry, kind: Kind, usual: Presence) -> Self {
+        let from = if entry.value.is_string() { Some(entry.clone()) } else { entry.get("from") };
+        let template = entry.text("template").map(Template::parse);
+        if name.is_empty() {
+            compiler.error_on_key(&codes::INVALID_VALUE, entry, "a field needs a name");
+        }
+        if entry.value.is_object() && from.is_none() && entry.get("template").is_none() {
+            compiler.error(&codes::MISSING_KEY, entry, format!("the field `{name}` needs `from` or `template`"));
+        }
+        if let Some(text) = entry.get("template").filter(|_| template.iter().any(|it| it.secrets().next().is_some())) {
+            compiler.error(&codes::INVALID_TEMPLATE, &text, "a secret can only go in a header, query or body");
+        }
+        compiler.exclusive(entry, "template", &["from", "all", "without", "fields", "required"]);
+        compiler.exclusive(entry, "fields", TEXT_STEPS);
+        compiler.exclusive(entry, "required", &["optional"]);
+        let field = Self {
+            name: name.into(),
+            place: entry.place.clone(),
+            from: from.iter().flat_map(Entry::one_or_many).filter_map(|entry| compiler.origin(&entry, kind)).collect(),
+            all: entry.flag("all") == Some(true),
+            without: compiler.selector(entry, "without").map(|selector| selector.value),
+            conversion: conversion(compiler, entry),
+            default: entry.get("default").map(|default| default.value.clone()),
+            presence: match (entry.flag("required"), entry.flag("optional")) {
+                (Some(true), _) => Presence::Required,
+                (_, Some(true)) => Presence::Optional,
+                _ if template.is_some() => Presence::Optional,
+                _ => usual,
+            },
+            template,
+            fields: entry.get("fields").map_or(vec![], |it| Self::compile_all(compiler, &it, kind, Presence::Usual)),
+        };
+        let reads_text =
+            field.from.iter().any(|from| matches!(&from.value, Origin::Page(it) if it.attribute().is_none()));
+        if !field.from.is_empty() && !reads_text {
+            compiler.useless(entry, &["without"], "applies only to an element's text");
+        }
+        if field.conversion.kind == Some(Type::Html) {
+            compiler.useless(entry, &["without"], "does not apply to `html`");
+        }
+        if field.from.iter().any(|from| matches!(&from.value, Origin::Page(it) if it.attribute().is_some())) {
+            compiler.useless(entry, &["fields"], "needs an element, not an attribute");
+        }
+        field
+    }
+}
+
+fn conversion(compiler: &mut Compiler, field: &Entry) -> Conversion {
+    let kind = field.get("type").and_then(|entry| Type::deserialize(entry.value).ok());
+    if kind.is_some() || field.get("type").is_none() {
+        if !matches!(kind, Some(Type::Integer | Type::Number)) {
+            compiler.useless(field, &["decimal"], "applies only to the types `number` and `integer`");
+        }
+        if !matches!(kind, Some(Type::Date | Type::Datetime)) {
+            compiler.useless(
+                field,
+                &["format", "locale", "timezone"],
+                "applies only to the types `date` and `datetime`",
+            );
+        }
+    }
+    let regex = field.get("regex").zip(field.text("regex")).and_then(|(entry, pattern)| {
+        let reason = |error: regex::Error| error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+        let refuse = |error| compiler.error(&codes::INVALID_REGEX, &entry, format!("invalid regex: {}", reason(error)));
+        Regex::new(pattern).map_err(refuse).ok()
+    });
+    Conversion {
+        query: field.text("query").map(String::from),
+        regex,
+        map: field.get("map").and_then(|map| map.value.as_object().cloned()),
+        kind,
+        decimal_comma: field.text("decimal") == Some(","),
+        calendar: Calendar::compile(compiler, field),
+    }
+}

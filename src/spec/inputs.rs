@@ -1,0 +1,179 @@
+//! A spec's inputs: converted from text, given their defaults, and held to `input_schema`.
+
+use jsonschema::error::ValidationErrorKind as Kind;
+use serde_json::{Map, Value, json};
+
+use super::compile::Compiler;
+use super::document::Entry;
+use super::template::{Piece, Style, Template};
+use crate::diagnostic::{Diagnostic, codes, excerpt};
+
+pub type Values = Map<String, Value>;
+
+/// Whether a run must have all its required inputs. One that reads a saved page need not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Given {
+    All,
+    Some,
+}
+
+#[derive(Debug)]
+pub struct Inputs {
+    /// `input_schema` made whole: it has a type, and a property for each placeholder.
+    schema: Value,
+    /// Absent when there is nothing to validate, which saves building one.
+    validator: Option<jsonschema::Validator>,
+}
+
+impl Inputs {
+    /// `paged` is the placeholder that pagination fills.
+    pub fn compile<'t>(
+        compiler: &mut Compiler,
+        spec: &Entry,
+        templates: impl Iterator<Item = &'t Template>,
+        paged: Option<(&str, &str)>,
+    ) -> Self {
+        let entry = spec.get("input_schema").filter(|entry| entry.value.is_object());
+        let mut schema = json!({"type": "object", "properties": {}});
+        for (key, member) in entry.iter().flat_map(Entry::members) {
+            schema[key] = member.value.clone();
+        }
+        let mut inputs = Self { schema, validator: None };
+        if let Some(entry) = &entry {
+            if inputs.schema["type"] != "object" {
+                compiler.error(
+                    &codes::INVALID_INPUT_SCHEMA,
+                    entry,
+                    "the inputs are an object, so its `type` must be \"object\"",
+                );
+            }
+            match jsonschema::options().should_validate_formats(true).build(&inputs.schema) {
+                Ok(validator) => inputs.validator = Some(validator),
+                Err(error) => {
+                    let place =
+                        Entry { value: entry.value, place: format!("{}{}", entry.place, error.instance_path()) };
+                    let message = format!("`input_schema` is not a JSON Schema: {}", excerpt(&error.to_string(), 200));
+                    compiler.error(&codes::INVALID_INPUT_SCHEMA, &place, message);
+                    return inputs;
+                }
+            }
+            for fault in inputs.faults(&inputs.defaults(), Given::Some) {
+                compiler.error(
+                    &codes::INVALID_INPUT_SCHEMA,
+                    entry,
+                    format!("a default breaks the schema: {}", fault.message),
+                );
+            }
+        }
+        if let Some((name, kind)) = paged {
+            inputs.imply(name, json!({"type": kind}), false);
+        }
+        for piece in templates.flat_map(|template| &template.pieces) {
+            if let Piece::Input(name, style) = piece {
+                inputs.imply(name, json!({"type": "string"}), *style != Style::Segment);
+            }
+        }
+        inputs
+    }
+
+    pub fn schema(&self) -> &Value {
+        &self.schema
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.properties().map(|(name, _)| name.as_str())
+    }
+
+    /// Text, as on a command line, converted to the input's declared type. Text that is not of that type stays text.
+    pub fn typed(&self, name: &str, text: &str) -> Value {
+        let declared = &self.schema["properties"][name];
+        let listed = declared["enum"].as_array().into_iter().flatten().find(|it| super::template::as_text(it) == text);
+        let types = declared["type"].as_array().map_or(std::slice::from_ref(&declared["type"]), Vec::as_slice);
+        let converted = types.iter().filter_map(Value::as_str).find_map(|kind| match kind {
+            "array" if !text.trim_start().starts_with('[') => {
+                let item = |part: &str| convert(declared["items"]["type"].as_str().unwrap_or_default(), part);
+                Some(text.split(',').map(|part| item(part).unwrap_or_else(|| part.trim().into())).collect())
+            }
+            _ => convert(kind, text),
+        });
+        listed.cloned().or(converted).unwrap_or_else(|| text.into())
+    }
+
+    /// The values with defaults applied, or all that is wrong with them. `null` counts as absent.
+    pub fn complete(&self, values: &Values, given: Given) -> Result<Values, Vec<Diagnostic>> {
+        let mut complete: Values =
+            values.iter().filter(|(_, value)| !value.is_null()).map(|(k, v)| (k.clone(), v.clone())).collect();
+        for (name, default) in self.defaults() {
+            complete.entry(name).or_insert(default);
+        }
+        let mut faults = self.faults(&complete, given);
+        let is_open = self.schema.get("additionalProperties").is_some_and(|open| open != false);
+        for name in complete.keys().filter(|name| !is_open && self.schema["properties"].get(name).is_none()) {
+            let known = self.names().collect::<Vec<_>>().join(", ");
+            let help = if known.is_empty() { "it takes no inputs".into() } else { format!("its inputs are {known}") };
+            faults.push(
+                invalid(format!("the spec has no input `{}`", excerpt(name, 60)))
+                    .help(help)
+                    .suggest(name, self.names()),
+            );
+        }
+        let required = self.schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        for name in required.filter(|name| given == Given::All && !complete.contains_key(*name)) {
+            faults.push(invalid(format!("the input `{name}` is required")).help(format!("give it as {name}=VALUE")));
+        }
+        if faults.is_empty() { Ok(complete) } else { Err(faults) }
+    }
+
+    fn properties(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.schema["properties"].as_object().into_iter().flatten()
+    }
+
+    fn defaults(&self) -> Values {
+        let default = |(name, property): (&String, &Value)| Some((name.clone(), property.get("default")?.clone()));
+        self.properties().filter_map(default).filter(|(_, value)| !value.is_null()).collect()
+    }
+
+    /// Declares a placeholder that `input_schema` does not.
+    fn imply(&mut self, name: &str, property: Value, is_required: bool) {
+        if self.schema["properties"].get(name).is_some() {
+            return;
+        }
+        self.schema["properties"][name] = property;
+        match &mut self.schema["required"] {
+            Value::Array(names) if is_required && !names.contains(&name.into()) => names.push(name.into()),
+            absent @ Value::Null => *absent = if is_required { json!([name]) } else { json!([]) },
+            _ => {}
+        }
+    }
+
+    /// What the validator finds, but for missing and unknown inputs, which `complete` words better.
+    fn faults(&self, values: &Values, given: Given) -> Vec<Diagnostic> {
+        let instance = Value::Object(values.clone());
+        let errors = self.validator.iter().flat_map(|validator| validator.iter_errors(&instance));
+        let describe = |error: jsonschema::ValidationError| {
+            let text = excerpt(&error.to_string(), 200);
+            match (error.instance_path().as_str().strip_prefix('/'), error.schema_path().as_str(), error.kind()) {
+                (Some(name), ..) => Some(invalid(format!("the input `{name}`: {text}"))),
+                (None, "/required", _) | (None, _, Kind::AdditionalProperties { .. }) => None,
+                (None, ..) => (given == Given::All).then(|| invalid(format!("the inputs: {text}"))),
+            }
+        };
+        errors.filter_map(describe).collect()
+    }
+}
+
+fn convert(kind: &str, text: &str) -> Option<Value> {
+    let trimmed = text.trim();
+    match kind {
+        "string" => Some(text.into()),
+        "integer" => trimmed.parse::<i128>().ok().and_then(serde_json::Number::from_i128).map(Value::Number),
+        "number" => trimmed.parse().ok().map(Value::Number),
+        "boolean" => trimmed.to_lowercase().parse::<bool>().ok().map(Value::Bool),
+        "array" | "object" => serde_json::from_str(text).ok(),
+        _ => None,
+    }
+}
+
+fn invalid(message: String) -> Diagnostic {
+    Diagnostic::error(&codes::INVALID_INPUT, message)
+}

@@ -1,0 +1,78 @@
+//! A compiled spec.
+
+use serde::Serialize;
+
+use super::action::{Render, Steps};
+use super::document::{Document, Placed};
+use super::inputs::{Given, Inputs, Values};
+use super::paging::{Pages, Paging};
+use super::reader::Reader;
+use super::request::{Call, RequestTemplate};
+use super::script::Script;
+use super::sites::Sites;
+use super::template::Template;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    Read,
+    Write,
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub document: Document,
+    pub name: String,
+    pub task: Option<String>,
+    pub effect: Effect,
+    pub inputs: Inputs,
+    pub sites: Sites,
+    pub render: Render,
+    pub reader: Reader,
+    pub limit: Option<usize>,
+    /// The columns that identify a row.
+    pub key: Vec<usize>,
+    pub paging: Option<Paging>,
+    pub max_pages: Pages,
+    pub detail: Option<Detail>,
+    pub(super) request: RequestTemplate,
+    pub(super) script: Script,
+}
+
+/// The page behind each row.
+#[derive(Debug)]
+pub struct Detail {
+    /// The column that holds its URL.
+    pub column: Placed<usize>,
+    pub render: Render,
+    pub steps: Steps,
+    pub reader: Reader,
+}
+
+impl Plan {
+    /// The names of the columns: the page's fields, then the detail page's.
+    pub fn columns(&self) -> Vec<String> {
+        self.readers().flat_map(|reader| &reader.fields).map(|field| field.name.clone()).collect()
+    }
+
+    pub fn readers(&self) -> impl Iterator<Item = &Reader> {
+        [&self.reader].into_iter().chain(self.detail.as_ref().map(|detail| &detail.reader))
+    }
+
+    /// Each template that inputs and secrets go into, with its place in the spec.
+    pub fn templates(&self) -> impl Iterator<Item = (&Template, &str)> {
+        self.request.templates().chain(self.script.templates())
+    }
+
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        self.templates().flat_map(|(template, _)| template.secrets())
+    }
+
+    /// The request and browser steps for inputs that `Inputs::complete` has passed.
+    pub fn call(&self, values: &Values, given: Given) -> Result<(Call, Steps), Diagnostic> {
+        let call = self.request.fill(values, given, &self.sites)?;
+        let steps = self.script.fill(values, &call.url, &self.sites)?;
+        Ok((call, steps))
+    }
+}

@@ -1,0 +1,150 @@
+//! How rows are read from one response: a spec's own page, or a detail page.
+
+use super::compile::{Compiler, Kind};
+use super::document::{Entry, Placed};
+use super::field::{Field, Origin, Presence};
+use super::paging::Signs;
+use super::path::Path;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::html::{Expression, Query, Scope, Selector};
+
+#[derive(Debug)]
+pub enum Items {
+    /// Without a selector, the whole page is the one item.
+    Elements(Option<Placed<Selector>>),
+    Json {
+        embedded: Option<Placed<Selector>>,
+        path: Placed<Path>,
+    },
+}
+
+#[derive(Debug)]
+pub struct Reader {
+    pub items: Items,
+    pub fields: Vec<Field>,
+    pub single: bool,
+    pub absolute_urls: bool,
+    pub expect: Option<Placed<Selector>>,
+    pub empty: Option<Placed<Selector>>,
+    pub signs: Signs,
+    /// The scan of an HTML response; its probes are `probes()`, in order. A plain JSON response has none.
+    pub query: Option<Query>,
+}
+
+/// Something that is looked for once on the whole page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probe {
+    Expect,
+    Empty,
+    Next,
+    More,
+}
+
+impl Reader {
+    pub fn compile(compiler: &mut Compiler, page: &Entry, single: bool, signs: Signs) -> Option<Self> {
+        let kind = Kind::of(page);
+        let (expect, empty) = (compiler.selector(page, "expect_selector"), compiler.selector(page, "empty_selector"));
+        let (items, fields) = match kind {
+            Kind::Dom => dom(compiler, page, single),
+            Kind::Http => http(compiler, page),
+        };
+        let usual = if single { Presence::Required } else { Presence::Usual };
+        let fields = fields.map_or(vec![], |fields| Field::compile_all(compiler, &fields, kind, usual));
+        let absolute_urls = compiler.document.value["absolute_urls"] != false;
+        let mut reader = Self { items: items?, fields, single, absolute_urls, expect, empty, signs, query: None };
+        reader.query = reader.query();
+        Some(reader)
+    }
+
+    pub fn probes(&self) -> Vec<(Probe, &Selector)> {
+        fn selector(origin: &Option<Placed<Origin>>) -> Option<&Selector> {
+            expression(origin.as_ref()?)?.selector()
+        }
+        let all = [
+            (Probe::Expect, self.expect.as_deref()),
+            (Probe::Empty, self.empty.as_deref()),
+            (Probe::Next, selector(&self.signs.next)),
+            (Probe::More, selector(&self.signs.more)),
+        ];
+        all.into_iter().filter_map(|(probe, selector)| Some((probe, selector?))).collect()
+    }
+
+    fn query(&self) -> Option<Query> {
+        let probes = self.probes().into_iter().map(|(_, selector)| selector.clone()).collect();
+        match &self.items {
+            Items::Json { embedded, .. } => {
+                let itself = Expression::parse("").expect("the empty expression is the item");
+                Some(Query::new(Some(embedded.as_deref()?.clone()), &[itself], &[], probes))
+            }
+            Items::Elements(items) => {
+                let reads: Vec<_> =
+                    self.fields.iter().flat_map(|field| &field.from).filter_map(expression).cloned().collect();
+                let (mut inner, mut outward) = (vec![], None);
+                gather_inner(&self.fields, &mut inner, &mut outward);
+                let query = Query::new(items.as_deref().cloned(), &reads, &inner, probes);
+                Some(match outward {
+                    Some(name) => query.on_tree(name, "a nested field reads outside its sub-record"),
+                    None => query,
+                })
+            }
+        }
+    }
+}
+
+fn expression(origin: &Placed<Origin>) -> Option<&Expression> {
+    match &origin.value {
+        Origin::Page(expression) => Some(expression),
+        Origin::Json(_) => None,
+    }
+}
+
+/// The selectors that are matched below the elements that `fields` read, and a nested field that looks beside them.
+fn gather_inner<'f>(fields: &'f [Field], inner: &mut Vec<Selector>, outward: &mut Option<&'f str>) {
+    for field in fields {
+        inner.extend(field.without.clone());
+        for nested in &field.fields {
+            for expression in nested.from.iter().filter_map(expression) {
+                inner.extend(expression.selector().cloned());
+                if expression.scope() != Scope::Item {
+                    *outward = Some(&nested.name);
+                }
+            }
+        }
+        gather_inner(&field.fields, inner, outward);
+    }
+}
+
+fn dom<'a>(compiler: &mut Compiler, page: &Entry<'a>, single: bool) -> (Option<Items>, Option<Entry<'a>>) {
+    let for_json =
+        [page.get("embedded_json"), compiler.http_key(page, "items_path"), compiler.http_key(page, "field_paths")];
+    let for_json: Vec<_> = for_json.into_iter().flatten().collect();
+    for entry in &for_json {
+        compiler.error_on_key(&codes::CONFLICTING_KEYS, entry, "this key reads JSON, so it needs \"kind\": \"http\"");
+    }
+    let needed = if single { &["fields"][..] } else { &["item_selector", "fields"] };
+    for key in needed.iter().filter(|key| page.value.get(key).is_none() && for_json.is_empty()) {
+        compiler.error(&codes::MISSING_KEY, page, format!("a page of kind `dom` needs `{key}`"));
+    }
+    (Some(Items::Elements(compiler.selector(page, "item_selector"))), page.get("fields"))
+}
+
+fn http<'a>(compiler: &mut Compiler, page: &Entry<'a>) -> (Option<Items>, Option<Entry<'a>>) {
+    compiler.useless(page, &["item_selector"], "reads HTML; for kind `http`, write `items_path`");
+    let fields = compiler.http_key(page, "field_paths");
+    // webmint 0.1 wrote an empty `fields` beside `field_paths`.
+    if page.get("fields").is_some_and(|fields| !fields.members().is_empty()) {
+        compiler.useless(page, &["fields"], "reads HTML; for kind `http`, write `field_paths`");
+    } else if fields.is_none() {
+        let missing = Diagnostic::error(&codes::MISSING_KEY, "a page of kind `http` needs `field_paths`");
+        compiler.report(missing, &page.get("http").unwrap_or(page.clone()), "here");
+    }
+    if page.get("embedded_json").is_none() {
+        compiler.useless(page, &["expect_selector", "empty_selector"], "reads HTML, and this response is JSON");
+    }
+    let path = match compiler.http_key(page, "items_path") {
+        Some(entry) => compiler.path(&entry),
+        None => Path::parse(".").ok().map(|root| page.holding(root)),
+    };
+    let embedded = compiler.selector(page, "embedded_json");
+    (path.map(|path| Items::Json { embedded, path }), fields)
+}

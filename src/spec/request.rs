@@ -1,0 +1,138 @@
+//! The request that a spec makes: method, URL, headers and body.
+
+use url::Url;
+
+use super::address::UrlTemplate;
+use super::body::Body;
+use super::compile::Compiler;
+use super::document::{Entry, Placed};
+use super::inputs::{Given, Values};
+use super::sites::Sites;
+use super::template::{Template, as_text};
+use crate::diagnostic::{Diagnostic, codes};
+
+const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE"];
+const CREDENTIALS: &[&str] = &["cookie", "authorization", "proxy-authorization"];
+/// Headers that describe the connection. A spec that set them could reach another site or garble the body.
+const MANAGED: &[&str] = &["host", "content-length", "transfer-encoding", "connection", "accept-encoding"];
+
+/// A request with its inputs filled in. Each secret is still its marker.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub method: String,
+    pub url: Url,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct RequestTemplate {
+    method: String,
+    url: Placed<UrlTemplate>,
+    headers: Vec<(String, Placed<Template>)>,
+    body: Option<Placed<Body>>,
+}
+
+impl RequestTemplate {
+    pub fn compile(compiler: &mut Compiler, spec: &Entry, sites: &mut Sites) -> Option<Self> {
+        let mut headers = vec![];
+        for (name, entry) in compiler.http_key(spec, "headers").iter().flat_map(Entry::members) {
+            headers.extend(header(compiler, name, &entry).map(|template| (name.to_owned(), entry.holding(template))));
+        }
+        let content_type = headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        let content_type = content_type.map(|(_, template)| template.literal());
+        let is_declared = |name: &str| {
+            spec.value["input_schema"]["properties"].get(name).is_some() || spec.value["next_page"]["input"] == name
+        };
+        let body = compiler.http_key(spec, "body_template").filter(|entry| entry.value != "").and_then(|entry| {
+            let body = Body::parse(entry.value, content_type.as_deref(), &is_declared);
+            body.map(|body| entry.holding(body))
+                .map_err(|fault| compiler.error(&codes::INVALID_TEMPLATE, &entry, fault))
+                .ok()
+        });
+        let mut method = if body.is_some() { "POST" } else { "GET" }.to_owned();
+        if let Some((entry, stated)) =
+            compiler.http_key(spec, "method").and_then(|it| Some((it.clone(), it.value.as_str()?)))
+        {
+            method = stated.to_uppercase();
+            if !METHODS.contains(&method.as_str()) {
+                compiler.error(
+                    &codes::INVALID_VALUE,
+                    &entry,
+                    format!("`method` must be one of {}", METHODS.join(", ")),
+                );
+            } else if method == "GET" && body.is_some() {
+                compiler.error(&codes::CONFLICTING_KEYS, &entry, "a GET request has no body");
+            }
+        }
+        let entry = spec.get("url_template")?;
+        let url = UrlTemplate::parse(entry.value.as_str()?, sites)
+            .map_err(|(message, span)| compiler.error_within(&codes::INVALID_TEMPLATE, &entry, span, message))
+            .ok()?;
+        if sites.is_empty() {
+            let open = Diagnostic::error(&codes::MISSING_KEY, "an input chooses the host, so the spec needs `hosts`");
+            compiler.report(
+                open.help("list the hosts that it may reach: \"hosts\": [\"shop.example\"]"),
+                &entry,
+                "here",
+            );
+        }
+        Some(Self { method, url: entry.holding(url), headers, body })
+    }
+
+    /// Each template, with the place in the spec that it came from.
+    pub fn templates(&self) -> impl Iterator<Item = (&Template, &str)> {
+        let url = self.url.templates().map(|template| (template, self.url.place.as_str()));
+        let headers = self.headers.iter().map(|(_, template)| (&template.value, template.place.as_str()));
+        let body = self.body.iter().flat_map(|body| body.templates().into_iter().map(|it| (it, body.place.as_str())));
+        url.chain(headers).chain(body)
+    }
+
+    pub fn is_plain_get(&self) -> bool {
+        self.method == "GET"
+    }
+
+    pub fn fill(&self, values: &Values, given: Given, sites: &Sites) -> Result<Call, Diagnostic> {
+        let invalid = |message| Diagnostic::error(&codes::INVALID_INPUT, message);
+        let mut headers = vec![];
+        // A header with an absent input is left out, as a query pair is.
+        for (name, template) in self.headers.iter().filter(|(_, it)| it.inputs().all(|name| values.contains_key(name)))
+        {
+            let value = template.fill(|input, _, _| match as_text(&values[input]) {
+                text if text.contains(char::is_control) => Err(invalid(format!(
+                    "the input `{input}` goes in a header, so it may not hold a line break or other control character"
+                ))),
+                text => Ok(text),
+            })?;
+            headers.push((name.clone(), value));
+        }
+        if let Some(body) = &self.body
+            && !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type"))
+        {
+            headers.push(("Content-Type".into(), body.content_type().into()));
+        }
+        let body = self.body.as_ref().map(|body| body.fill(values)).transpose().map_err(invalid)?;
+        Ok(Call { method: self.method.clone(), url: self.url.fill(values, given, sites)?, headers, body })
+    }
+}
+
+fn header(compiler: &mut Compiler, name: &str, entry: &Entry) -> Option<Template> {
+    let template = Template::parse(entry.value.as_str()?);
+    let lower = name.to_lowercase();
+    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte)) {
+        compiler.error_on_key(&codes::INVALID_VALUE, entry, "this is not a header's name");
+    } else if MANAGED.contains(&lower.as_str()) {
+        compiler.error_on_key(&codes::INVALID_VALUE, entry, format!("webmint sets `{name}` itself"));
+    } else if template.literal().contains(char::is_control) {
+        compiler.error(&codes::INVALID_VALUE, entry, "a header may not hold a line break or other control character");
+    } else if CREDENTIALS.contains(&lower.as_str()) && template.secrets().next().is_none() {
+        // Only the position is given: underlining would print the credential into a CI log.
+        let source = &compiler.document.source;
+        let (line, _) = source.position(compiler.document.key_span(&entry.place).start);
+        let message = format!("line {line}: a spec may not hold a credential, and `{name}` is one");
+        let help =
+            "write {secret:NAME}, set WEBMINT_SECRET_NAME, and bind NAME to its host under [secrets] in webmint.toml";
+        compiler.problems.push(Diagnostic::error(&codes::CREDENTIAL_IN_SPEC, message).in_file(source).help(help));
+    }
+    Some(template)
+}
