@@ -12,6 +12,7 @@ mod record;
 mod rows;
 mod run;
 mod runtime;
+mod search;
 mod table;
 
 use std::process::ExitCode;
@@ -46,6 +47,7 @@ enum Command {
     List(catalog::List),
     Remove(catalog::Remove),
     Fetch(fetch::Arguments),
+    Search(search::Arguments),
     Extract(extract::Arguments),
 }
 
@@ -54,6 +56,7 @@ impl Command {
         match self {
             Self::Init(arguments) => arguments.run(console),
             Self::Fetch(arguments) => arguments.run(console),
+            Self::Search(arguments) => arguments.run(console),
             Self::Extract(arguments) => arguments.run(console),
             Self::Run(arguments) => arguments.run(console),
             Self::Record(arguments) => arguments.run(console),

@@ -8,6 +8,7 @@ pub mod init;
 pub mod read;
 pub mod record;
 pub mod run;
+pub mod search;
 mod shard;
 
 pub use context::Context;

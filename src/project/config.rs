@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{CONFIG_FILE, ExtractSettings};
+use super::{CONFIG_FILE, ExtractSettings, SearchSettings};
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
 use crate::net::NetworkSettings;
 
@@ -14,6 +14,7 @@ pub struct Config {
     pub extract: ExtractSettings,
     pub limits: Limits,
     pub network: NetworkSettings,
+    pub search: SearchSettings,
     /// The one host, as `host` or `host:port`, that each secret may be sent to.
     pub secrets: BTreeMap<String, String>,
 }

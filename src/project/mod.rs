@@ -17,7 +17,7 @@ pub use fixture::{DEFAULT_CASE, Recorded, Recording, fixture_folder};
 pub use provenance::{CaseFigures, MintRun, Minting, Provenance};
 pub use snapshot::{Snapshot, pending_file, snapshot_file};
 pub use specs::{load_spec, spec_file};
-pub use web::ExtractSettings;
+pub use web::{ExtractSettings, SafeSearch, SearchSettings};
 
 use crate::diagnostic::Failure;
 

@@ -24,3 +24,31 @@ impl Default for ExtractSettings {
         }
     }
 }
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SearchSettings {
+    /// DuckDuckGo's HTML endpoint, or a server that answers as it does.
+    pub url: String,
+    /// Country and language, such as `us-en`; `wt-wt` is none.
+    pub region: String,
+    pub safe_search: SafeSearch,
+}
+
+impl Default for SearchSettings {
+    fn default() -> Self {
+        Self {
+            url: "https://html.duckduckgo.com/html/".into(),
+            region: "wt-wt".into(),
+            safe_search: SafeSearch::Moderate,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum SafeSearch {
+    Strict,
+    Moderate,
+    Off,
+}

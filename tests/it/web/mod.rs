@@ -1,3 +1,4 @@
 //! `search` and `extract`.
 
 mod extract;
+mod search;

@@ -1,0 +1,43 @@
+//! `webmint search`.
+
+use std::num::NonZeroUsize;
+
+use super::{Console, block_on};
+use crate::diagnostic::{Exit, Failure};
+use crate::ops::Context;
+use crate::ops::search::Searcher;
+use crate::project::SafeSearch;
+
+/// Search the web with DuckDuckGo, and print the results as JSON
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// The most results; there are never more than 10
+    #[arg(long, value_name = "N", default_value = "10")]
+    limit: NonZeroUsize,
+    /// Country and language, such as us-en or fr-fr [default: none]
+    #[arg(long)]
+    region: Option<String>,
+    /// How much adult content to filter out [default: moderate]
+    #[arg(long, value_name = "LEVEL")]
+    safe_search: Option<SafeSearch>,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let mut searcher = Searcher::new(&context.config)?;
+        let settings = &mut searcher.settings;
+        settings.safe_search = self.safe_search.unwrap_or(settings.safe_search);
+        if let Some(region) = self.region {
+            settings.region = region;
+        }
+        let search = block_on(&context, searcher.search(&self.query.join(" "), self.limit.get()))??;
+        console.print_json(&search)?;
+        if let Some(reason) = &search.reason {
+            console.status(&format!("{}: {reason}", search.state));
+        }
+        Ok(search.state.into())
+    }
+}
