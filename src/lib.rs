@@ -6,6 +6,7 @@ mod diagnostic;
 mod extract;
 mod fetch;
 mod html;
+mod lint;
 mod net;
 mod ops;
 mod project;

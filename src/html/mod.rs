@@ -2,6 +2,7 @@
 
 mod charset;
 mod expression;
+mod outline;
 mod query;
 mod selector;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tree;
 
 pub use charset::decode;
 pub use expression::{Expression, Scope};
+pub use outline::{Part, PartKind, outline};
 pub use query::{Obstacle, Query, Route, Scan, Visitor};
 pub use selector::{Selector, SyntaxError};
 pub use tree::{Element, MAX_DEPTH, Node, TooDeep, Tree};

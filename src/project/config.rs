@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{CONFIG_FILE, ExtractSettings, SearchSettings};
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
+use crate::lint::Levels;
 use crate::net::NetworkSettings;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -13,6 +14,7 @@ use crate::net::NetworkSettings;
 pub struct Config {
     pub extract: ExtractSettings,
     pub limits: Limits,
+    pub lints: Levels,
     pub network: NetworkSettings,
     pub search: SearchSettings,
     /// The one host, as `host` or `host:port`, that each secret may be sent to.

@@ -25,7 +25,7 @@ pub use action::{Action, Render, Steps};
 pub use address::percent_encoded;
 pub use calendar::{Calendar, DateFormat};
 pub use compile::compile;
-pub use document::{Document, Placed};
+pub use document::{Document, Entry, Placed};
 pub use field::{Conversion, Field, Origin, Presence, Type};
 pub use inputs::{Given, Values};
 pub use paging::{Pages, Paging};

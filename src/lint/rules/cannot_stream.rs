@@ -1,0 +1,26 @@
+//! A selector that makes every page be parsed whole.
+
+use super::{Code, Finding, Level, Lint, Rule, Subject};
+
+pub static LINT: Lint = Lint {
+    code: Code {
+        name: "cannot-stream",
+        explanation: "A selector needs the whole page before it can answer, so each page is parsed into a tree. The rows \
+            are the same, but a run takes more time and memory, and cannot stop early at `limit`. If no simpler \
+            selector finds the same elements, allow this lint.",
+    },
+    level: Level::Warn,
+    rule: Rule::Spec(check),
+};
+
+fn check(subject: &Subject) -> Vec<Finding> {
+    let obstacles = subject.plan.readers().filter_map(|reader| reader.query.as_ref()?.obstacle());
+    let report = obstacles.map(|obstacle| {
+        let diagnostic = LINT.says(format!("`{}` cannot stream: {}", obstacle.selector, obstacle.reason));
+        let names = |text: &&str| text.trim() == obstacle.selector.trim();
+        let written = subject.selectors().into_iter().find(|it| [it.selector.as_str(), it.text].iter().any(names));
+        let place = written.map_or("/fields".into(), |written| written.place);
+        subject.label(diagnostic, &place, "the whole page is parsed for this").into()
+    });
+    report.collect()
+}

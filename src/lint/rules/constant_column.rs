@@ -1,0 +1,33 @@
+//! A field with one value in every row.
+
+use super::{Code, Finding, Level, Lint, Rule, Subject};
+use crate::diagnostic::quoted;
+use crate::spec::as_text;
+
+pub static LINT: Lint = Lint {
+    code: Code {
+        name: "constant-column",
+        explanation: "A field has the same value in every row of every case, and there are at least three rows. It \
+            usually reads a label such as \"Price:\", or something outside the item. If the value does vary on other \
+            pages, record one of them as another case.",
+    },
+    level: Level::Warn,
+    rule: Rule::Spec(check),
+};
+
+const FEWEST_ROWS: usize = 3;
+
+fn check(subject: &Subject) -> Vec<Finding> {
+    let read = subject.columns().filter(|(_, field)| field.template.is_none());
+    let constant = read.filter_map(|(column, field)| {
+        let first = subject.values(column).next()?;
+        let is_plain = !first.is_null() && !first.is_boolean() && field.default.as_ref() != Some(first);
+        let rows = subject.values(column).count();
+        (is_plain && rows >= FEWEST_ROWS && subject.values(column).all(|value| value == first)).then(|| {
+            let diagnostic = LINT.says(format!("`{}` is {} in all {rows} rows", field.name, quoted(&as_text(first))));
+            let diagnostic = diagnostic.help("check that it reads the record's own value, and not a label");
+            subject.label(diagnostic, field.origin_place(), "never varies").into()
+        })
+    });
+    constant.collect()
+}

@@ -1,0 +1,37 @@
+//! Rows that repeat.
+
+use std::collections::HashMap;
+
+use super::{Code, Finding, Level, Lint, Rule, Subject};
+use crate::diagnostic::count;
+use crate::spec::Items;
+
+pub static LINT: Lint = Lint {
+    code: Code {
+        name: "duplicate-rows",
+        explanation: "Two rows of one case are equal in every field. Either the items are matched twice (a wrapper and \
+            its child, or a list that the page repeats for small screens), or no field tells the records apart. \
+            Narrow `item_selector`, add a field such as the link, or set `key` to drop repeats.",
+    },
+    level: Level::Warn,
+    rule: Rule::Spec(check),
+};
+
+fn check(subject: &Subject) -> Vec<Finding> {
+    let place = match &subject.plan.reader.items {
+        Items::Elements(selector) => selector.as_ref().map_or("", |selector| &selector.place),
+        Items::Json { path, .. } => &path.place,
+    };
+    let repeats = subject.cases.iter().find_map(|case| {
+        let (rows, mut seen) = (&case.rows.rows, HashMap::new());
+        let firsts = rows.iter().enumerate().map(|(index, row)| (*seen.entry(row).or_insert(index), index));
+        let repeats: Vec<_> = firsts.filter(|(first, index)| first != index).collect();
+        let (first, again) = repeats.first()?;
+        let diagnostic = LINT
+            .says(format!("{} of {} repeated an earlier one", repeats.len(), count(rows.len(), "row")))
+            .note(format!("row {} is the same as row {}", again + 1, first + 1))
+            .help("match each record once, add a field that tells them apart, or set `key` to drop repeats");
+        Some(subject.in_case(subject.label(diagnostic, place, "gives equal rows"), case).into())
+    });
+    repeats.into_iter().collect()
+}

@@ -1,0 +1,24 @@
+//! A spec that nothing proves.
+
+use super::{Code, Finding, Level, Lint, Rule, Subject};
+
+pub static LINT: Lint = Lint {
+    code: Code {
+        name: "no-fixture",
+        explanation: "A spec has no recorded case, so `check` can show that it compiles but not that it works. `webmint \
+            record SPEC` saves one.",
+    },
+    level: Level::Warn,
+    rule: Rule::Spec(check),
+};
+
+fn check(subject: &Subject) -> Vec<Finding> {
+    if !subject.cases.is_empty() {
+        return vec![];
+    }
+    let name = &subject.plan.name;
+    let required = subject.plan.inputs.schema()["required"].as_array().into_iter().flatten();
+    let inputs: String = required.filter_map(|input| Some(format!(" {}=…", input.as_str()?))).collect();
+    let diagnostic = LINT.says(format!("`{name}` has no fixture, so nothing shows that it works"));
+    vec![subject.label(diagnostic.help(format!("`webmint record {name}{inputs}` saves one")), "/name", "").into()]
+}

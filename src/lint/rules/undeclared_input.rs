@@ -1,0 +1,44 @@
+//! A placeholder that `input_schema` does not mention.
+
+use std::collections::HashSet;
+
+use super::{Code, Finding, Fix, Level, Lint, Rule, Subject};
+use crate::diagnostic::nearest;
+
+pub static LINT: Lint = Lint {
+    code: Code {
+        name: "undeclared-input",
+        explanation: "A placeholder is not among the `properties` of `input_schema`. It works, as a string, but a slip \
+            in its name goes unnoticed and agents get no description of it. `--fix` declares it, unless it looks \
+            like a slip for an input that is declared.",
+    },
+    level: Level::Warn,
+    rule: Rule::Spec(check),
+};
+
+fn check(subject: &Subject) -> Vec<Finding> {
+    let (plan, spec) = (subject.plan, &subject.plan.document.value);
+    let used = || plan.templates().flat_map(|(template, place)| template.inputs().map(move |name| (name, place)));
+    let is_declared =
+        |name: &str| spec["input_schema"]["properties"].get(name).is_some() || spec["next_page"]["input"] == name;
+    let mut seen = HashSet::new();
+    let report = used().filter(|(name, _)| !is_declared(name) && seen.insert(*name)).map(|(name, place)| {
+        let diagnostic = LINT.says(format!("the input `{name}` is not in `input_schema`"));
+        let text = spec.pointer(place).and_then(|text| text.as_str()).unwrap_or_default();
+        let spellings = ["{", "{+", "{/"].map(|start| format!("{start}{name}}}"));
+        let diagnostic = match spellings.iter().find_map(|it| text.find(it).map(|start| start..start + it.len())) {
+            Some(span) => subject.label_within(diagnostic, place, span, "used here"),
+            None => subject.label(diagnostic, place, "used here"),
+        };
+        let unused = plan.inputs.names().filter(|declared| !used().any(|(name, _)| name == *declared));
+        if let Some(meant) = nearest(name, unused) {
+            return diagnostic.help(format!("did you mean `{meant}`?")).into();
+        }
+        let whole = plan.inputs.schema();
+        let mut values = vec![(format!("/input_schema/properties/{name}"), whole["properties"][name].clone())];
+        let required = whole["required"].as_array().filter(|required| required.contains(&name.into()));
+        values.extend(required.map(|required| ("/input_schema/required".into(), required.clone().into())));
+        Finding { diagnostic: diagnostic.help("declare it under `properties`"), fix: Some(Fix::Set(values)) }
+    });
+    report.collect()
+}

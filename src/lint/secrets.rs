@@ -1,0 +1,166 @@
+//! Finds values that look like credentials, and keeps them out of diagnostics.
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::Case;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::spec::{Entry, Plan};
+
+/// The keys of a spec whose text is sent to a site.
+const SENT: &[&str] = &["url_template", "http", "headers", "body_template", "actions", "input_schema", "site"];
+
+/// Formats that their issuers made recognisable so that leaks can be found.
+static ISSUED: LazyLock<Regex> = LazyLock::new(|| {
+    let formats = r"(?-u)\b(?:gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{20,}|AKIA[A-Z0-9]{16}\b|[sr]k_live_\w{16,}|sk-(?:ant|proj)-[\w-]{30,})";
+    Regex::new(formats).expect("the pattern is valid")
+});
+
+/// `name=value` and `"name": "value"`, also inside a JSON string.
+static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+    let pair = r#"(?i-u)([\w.-]*(?:key|token|secret|passw|pwd|auth|sig|sess|cookie|credential)[\w-]*)\\?"?\s*[:=]\s*\\?"?(?:(?:bearer|basic|token) +)?([\w.~%+/-]+=*)"#;
+    Regex::new(pair).expect("the pattern is valid")
+});
+
+#[derive(Debug)]
+pub struct Secret {
+    pub value: String,
+    /// The parameter, header or key that it is the value of. One in an issuer's own format needs none.
+    pub name: Option<String>,
+}
+
+/// The secrets in a spec, each with the JSON pointer of the string that holds it.
+pub fn in_spec(spec: &Value) -> Vec<(String, Secret)> {
+    let root = Entry { value: spec, place: String::new() };
+    let mut open: Vec<_> = root.members().into_iter().filter(|(key, _)| SENT.contains(key)).collect();
+    let mut found = vec![];
+    while let Some((name, entry)) = open.pop() {
+        match entry.value {
+            Value::String(text) => {
+                let mut secrets = in_text(text);
+                let last_word = text.rsplit(' ').next().unwrap_or_default();
+                if secrets.is_empty() && is_secret(name, last_word) {
+                    secrets.push(Secret { value: last_word.into(), name: Some(name.into()) });
+                }
+                found.extend(secrets.into_iter().map(|secret| (entry.place.clone(), secret)));
+            }
+            Value::Array(_) => open.extend(entry.one_or_many().into_iter().map(|item| (name, item))),
+            _ => open.extend(entry.members().into_iter().filter_map(|(key, member)| match key {
+                "field_paths" | "items_path" | "required" => None,
+                // An input's default goes by the input's name, and the text of a `fill` by its selector.
+                "default" | "const" | "examples" => Some((name, member)),
+                "value" => Some((entry.text("selector").unwrap_or(key), member)),
+                _ => Some((key, member)),
+            })),
+        }
+    }
+    found
+}
+
+/// The secrets in the requests that a case's fixture stores.
+pub fn in_case(case: &Case) -> Vec<Secret> {
+    case.requests.iter().flat_map(|(url, body)| [url.as_str(), body.unwrap_or_default()]).flat_map(in_text).collect()
+}
+
+fn in_text(text: &str) -> Vec<Secret> {
+    let mut found: Vec<_> = ISSUED.find_iter(text).map(|it| Secret { value: it.as_str().into(), name: None }).collect();
+    for (_, [name, value]) in PAIR.captures_iter(text).map(|pair| pair.extract()) {
+        if is_secret(name, value) && !ISSUED.is_match(value) {
+            found.push(Secret { value: value.into(), name: Some(name.into()) });
+        }
+    }
+    found
+}
+
+fn is_secret(name: &str, value: &str) -> bool {
+    const ENDINGS: &[&str] =
+        &["key", "token", "secret", "auth", "authorization", "sig", "signature", "session", "sessionid", "sessid"];
+    const POSITIONS: &[&str] = &["page", "next", "cursor", "continuation", "sort", "cache"];
+    let name = name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    let is_placeholder = value.contains('{') || value.starts_with("__secret_");
+    let is_random = value.len() >= 12
+        && value.contains(|c: char| c.is_ascii_digit())
+        && value.contains(|c: char| c.is_ascii_alphabetic());
+    let is_password = ["password", "passwd", "pwd"].iter().any(|word| name.ends_with(word)) && value.len() >= 6;
+    let is_key = ENDINGS.iter().any(|it| name.ends_with(it)) && !POSITIONS.iter().any(|it| name.contains(it));
+    !is_placeholder && (is_password || is_key && is_random)
+}
+
+/// Hides secrets in diagnostics, which quote the lines around a fault and so may show one that they are not about.
+#[derive(Default)]
+pub struct Mask(Vec<String>);
+
+impl Mask {
+    pub fn of(plan: &Plan, cases: &[Case]) -> Self {
+        let in_spec = in_spec(&plan.document.value).into_iter().map(|(_, secret)| secret);
+        Self::hiding(in_spec.chain(cases.iter().flat_map(in_case)))
+    }
+
+    /// For a spec that does not compile.
+    pub fn of_text(text: &str) -> Self {
+        Self::hiding(in_text(text).into_iter())
+    }
+
+    fn hiding(secrets: impl Iterator<Item = Secret>) -> Self {
+        let spellings = |it: Secret| [crate::spec::json_escaped(&it.value), it.value.replace('/', "\\/"), it.value];
+        let mut values: Vec<_> = secrets.flat_map(spellings).collect();
+        values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+        values.dedup();
+        Self(values)
+    }
+
+    pub fn apply(&self, diagnostic: &mut Diagnostic) {
+        if self.0.is_empty() {
+            return;
+        }
+        // Byte for byte, so that spans still hold.
+        let hide = |text: &str| self.0.iter().fold(text.to_owned(), |text, it| text.replace(it, &"*".repeat(it.len())));
+        let labels = diagnostic.labels.iter_mut().map(|label| &mut label.text);
+        for text in labels.chain(&mut diagnostic.notes).chain(&mut diagnostic.help).chain([&mut diagnostic.message]) {
+            *text = hide(text);
+        }
+        if let Some(source) = &mut diagnostic.source {
+            *source = Arc::new(Source { name: source.name.clone(), text: hide(&source.text) });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn found(spec: Value) -> Vec<String> {
+        in_spec(&spec).into_iter().map(|(_, secret)| secret.value).collect()
+    }
+
+    #[test]
+    fn a_secret_is_found_wherever_a_spec_sends_it() {
+        let key = "9f8e7d6c5b4a39281706";
+        for spec in [
+            json!({"url_template": format!("https://a.example/?q={{q}}&api_key={key}&n=1")}),
+            json!({"http": {"headers": {"X-Auth-Token": format!("Bearer {key}")}}}),
+            json!({"body_template": format!(r#"{{"accessToken": "{key}"}}"#)}),
+            json!({"http": {"body_template": {"auth": {"client_secret": key}}}}),
+            json!({"input_schema": {"properties": {"key": {"type": "string", "default": key}}}}),
+            json!({"actions": [{"type": "fill", "selector": "input[name=password]", "value": key}]}),
+        ] {
+            assert_eq!(found(spec.clone()), [key], "{spec}");
+        }
+    }
+
+    #[test]
+    fn ordinary_values_are_not_secrets() {
+        for spec in [
+            json!({"url_template": "https://a.example/?key={secret:KEY}&keyword=iphone15promax&sort_key=price2asc12345"}),
+            json!({"url_template": "https://a.example/?pageToken=CAoQAA1234567890&author=john1234567890&key=title"}),
+            json!({"http": {"field_paths": {"token": "data.token2.value.text"}}}),
+            json!({"input_schema": {"properties": {"password": {"type": "string"}}, "required": ["password"]}}),
+        ] {
+            assert!(found(spec.clone()).is_empty(), "{spec}");
+        }
+    }
+}
