@@ -1,14 +1,28 @@
 //! Finds the charset that a page declares. Nothing here guesses.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252, X_USER_DEFINED};
-use lol_html::{HtmlRewriter, Settings, element};
+
+use super::stream::tokens::{self, Handler, TagName, Token};
+use super::tree::Source;
+
+/// Browsers look this far for a `<meta>` even when the head has ended.
+const ALWAYS_SEARCHED: usize = 1024;
 
 /// The page as text, read in the charset of its byte-order mark, its header or a `<meta>`, or else as UTF-8.
 pub fn decode<'a>(body: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
-    content_type.and_then(from_content_type).or_else(|| from_meta(body)).unwrap_or(UTF_8).decode(body).0
+    charset(body, content_type).unwrap_or(UTF_8).decode(body).0
+}
+
+/// `None` if the bytes end where a declaration could still come.
+pub(super) fn charset(body: &[u8], content_type: Option<&str>) -> Option<&'static Encoding> {
+    Encoding::for_bom(body).map(|(encoding, _)| encoding).or_else(|| from_content_type(content_type?)).or_else(|| {
+        let mut search = MetaSearch { source: Source::new(body, UTF_8), in_head: true, is_meta: false, found: None };
+        tokens::run(body, 0, usize::MAX, true, &mut search);
+        search.found
+    })
 }
 
 /// Reads `text/html; charset=x`, as leniently as browsers read it in a `<meta>`.
@@ -20,25 +34,47 @@ fn from_content_type(value: &str) -> Option<&'static Encoding> {
     Encoding::for_label(label.as_bytes())
 }
 
-fn from_meta(body: &[u8]) -> Option<&'static Encoding> {
-    let found = Cell::new(None);
-    let mut in_head = true;
-    let handler = element!("*", |tag| {
-        let name = tag.tag_name();
-        in_head &= "html head script noscript style link meta object title base".split(' ').any(|each| each == name);
-        if !in_head && tag.source_location().bytes().start >= 1024 {
-            return Err("past the head".into());
+struct MetaSearch<'s> {
+    source: Source<'s>,
+    in_head: bool,
+    is_meta: bool,
+    found: Option<&'static Encoding>,
+}
+
+impl MetaSearch<'_> {
+    fn declared(&self, tag: Range<usize>) -> Option<&'static Encoding> {
+        let attribute = |name| self.source.attribute(tag.clone().into(), name);
+        let encoding = match attribute("charset") {
+            Some(label) => Encoding::for_label(label.as_bytes())?,
+            None if attribute("http-equiv")?.eq_ignore_ascii_case("content-type") => {
+                from_content_type(&attribute("content")?)?
+            }
+            None => return None,
+        };
+        // A page whose `<meta>` we could read as ASCII is not UTF-16, whatever it says.
+        Some(if encoding == X_USER_DEFINED { WINDOWS_1252 } else { encoding.output_encoding() })
+    }
+}
+
+impl Handler for MetaSearch<'_> {
+    fn name(&mut self, name: TagName<'_>, is_end: bool) -> bool {
+        let name = name.to_bytes();
+        self.is_meta = name == b"meta" && !is_end;
+        self.in_head &= match &*name {
+            b"script" | b"noscript" | b"style" | b"link" | b"meta" | b"object" | b"title" | b"base" => true,
+            b"html" | b"head" => !is_end,
+            _ => false,
+        };
+        true
+    }
+
+    fn token(&mut self, token: Token, span: Range<usize>) -> bool {
+        if self.is_meta && matches!(token, Token::Start { .. }) {
+            self.found = self.declared(span.clone());
         }
-        if name == "meta" {
-            let pragma = tag.get_attribute("http-equiv").is_some_and(|v| v.eq_ignore_ascii_case("content-type"));
-            found.set(match tag.get_attribute("charset") {
-                Some(label) => Encoding::for_label(label.as_bytes()),
-                None => tag.get_attribute("content").filter(|_| pragma).and_then(|value| from_content_type(&value)),
-            });
+        if !self.in_head && span.end >= ALWAYS_SEARCHED {
+            self.found.get_or_insert(UTF_8);
         }
-        if found.get().is_some() { Err("found".into()) } else { Ok(()) }
-    });
-    // An error is how the handler stops the scan.
-    let _ = HtmlRewriter::new(Settings::new().append_element_content_handler(handler), |_: &[u8]| {}).write(body);
-    found.get().map(|encoding| if encoding == X_USER_DEFINED { WINDOWS_1252 } else { encoding.output_encoding() })
+        self.found.is_none()
+    }
 }

@@ -69,11 +69,15 @@ impl Expression {
     }
 
     fn scope_of<'t>(&self, item: Element<'t>) -> Option<Element<'t>> {
-        match self.scope {
-            Scope::Item => Some(item),
+        let scope = match self.scope {
+            Scope::Item => return Some(item),
             Scope::Next => item.next_sibling(),
             Scope::Parent => item.parent(),
+        };
+        if !scope.map_or(item.has_all_siblings(), Element::is_whole) {
+            item.tree().doubt();
         }
+        scope
     }
 }
 

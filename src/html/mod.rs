@@ -5,6 +5,7 @@ mod expression;
 mod outline;
 mod query;
 mod selector;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -1,6 +1,11 @@
 //! What a spec wants from a page, and the choice between the stream and the tree.
 
-use super::{Element, Expression, Selector, TooDeep, Tree, decode};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::charset::charset;
+use super::stream::{self, Options, Stop};
+use super::tree::Source;
+use super::{Element, Expression, Scope, Selector, TooDeep, Tree};
 
 /// Receives what a scan finds.
 pub trait Visitor {
@@ -36,16 +41,43 @@ pub struct Scan<V> {
 
 #[derive(Clone, Debug)]
 pub struct Query {
-    items: Option<Selector>,
-    probes: Vec<Selector>,
+    pub(super) items: Selector,
+    pub(super) probes: Vec<Probe>,
+    /// Every selector that the visitor matches.
+    pub(super) fields: Vec<Selector>,
+    /// The visitor reads an item's next sibling.
+    pub(super) reads_next: bool,
     obstacle: Option<Obstacle>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Probe {
+    pub selector: Selector,
+    /// The visitor reads the match, and does not only note that there is one.
+    pub is_read: bool,
 }
 
 impl Query {
     /// Without `items`, the root element is the one item. `reads` are the expressions that the visitor evaluates on
     /// an item, and `inner` the selectors that it matches below their results. `probes` are looked for in the page.
-    pub fn new(items: Option<Selector>, _reads: &[Expression], _inner: &[Selector], probes: Vec<Selector>) -> Self {
-        Self { items, probes, obstacle: None }
+    pub fn new(items: Option<Selector>, reads: &[Expression], inner: &[Selector], probes: Vec<Selector>) -> Self {
+        let obstacle = reads.iter().find(|read| read.scope() == Scope::Parent).map(|read| Obstacle {
+            selector: format!("^ {}", read.selector().map_or("", Selector::as_str)).trim_end().to_owned(),
+            reason: "`^` reads the item's parent, which began before the item was recognised".into(),
+        });
+        Self {
+            items: items.unwrap_or_else(|| Selector::parse(":root").expect("`:root` is a selector")),
+            probes: probes.into_iter().map(|selector| Probe { selector, is_read: true }).collect(),
+            fields: reads.iter().filter_map(Expression::selector).chain(inner).cloned().collect(),
+            reads_next: reads.iter().any(|read| read.scope() == Scope::Next),
+            obstacle,
+        }
+    }
+
+    /// Promises that the visitor reads nothing from the probes that pass, so that the stream need not keep them whole.
+    pub fn with_unread_probes(mut self, is_unread: impl Fn(usize) -> bool) -> Self {
+        self.probes.iter_mut().enumerate().for_each(|(index, probe)| probe.is_read = !is_unread(index));
+        self
     }
 
     /// Keeps the query off the stream, because its visitor reads more than `new` was told.
@@ -57,6 +89,7 @@ impl Query {
         self.obstacle.as_ref()
     }
 
+    /// Streams the page or, where that could give other rows than a browser's, starts again on its tree.
     pub fn scan<V: Visitor>(
         &self,
         body: &[u8],
@@ -64,36 +97,69 @@ impl Query {
         max_depth: usize,
         new_visitor: impl Fn() -> V,
     ) -> Result<Scan<V>, TooDeep> {
-        let tree = Tree::parse(&decode(body, content_type), max_depth)?;
-        let visitor = self.visit(&tree, new_visitor());
-        Ok(Scan { visitor, route: Route::Tree("the whole page is parsed".into()), stopped_early: false })
+        let encoding = charset(body, content_type).unwrap_or(UTF_8);
+        let reason = match &self.obstacle {
+            Some(obstacle) => obstacle.reason.clone(),
+            None => {
+                let mut visitor = new_visitor();
+                match self.stream(
+                    body,
+                    encoding,
+                    Options { max_depth, is_whole: true, chunk: usize::MAX },
+                    &mut visitor,
+                ) {
+                    Stop::Unsure(reason) => reason.into(),
+                    stop => return Ok(Scan { visitor, route: Route::Stream, stopped_early: stop == Stop::Enough }),
+                }
+            }
+        };
+        let tree = Tree::parse(&encoding.decode(body).0, max_depth)?;
+        Ok(Scan { visitor: self.visit(&tree, new_visitor()), route: Route::Tree(reason), stopped_early: false })
     }
 
     /// Scans a body that is still arriving, and gives the visitor only if it already has enough.
     pub fn scan_prefix<V: Visitor>(
         &self,
-        _body: &[u8],
-        _content_type: Option<&str>,
-        _max_depth: usize,
-        _new_visitor: impl Fn() -> V,
+        body: &[u8],
+        content_type: Option<&str>,
+        max_depth: usize,
+        new_visitor: impl Fn() -> V,
     ) -> Option<V> {
-        None
+        let encoding = charset(body, content_type).filter(|_| self.obstacle.is_none())?;
+        let (mut visitor, options) = (new_visitor(), Options { max_depth, is_whole: false, chunk: usize::MAX });
+        (self.stream(body, encoding, options, &mut visitor) == Stop::Enough).then_some(visitor)
     }
 
     /// Runs the query on a page that is already parsed.
     pub fn visit<V: Visitor>(&self, tree: &Tree, mut visitor: V) -> V {
         let base = tree.base_href();
         for (index, probe) in self.probes.iter().enumerate() {
-            if let Some(element) = tree.select_first(probe) {
+            if let Some(element) = tree.select_first(&probe.selector) {
                 visitor.probe(index, element, base);
             }
         }
-        for item in self.items.as_ref().map_or_else(|| vec![tree.root()], |items| tree.select(items)) {
+        for item in tree.select(&self.items) {
             if visitor.has_enough() {
                 break;
             }
             visitor.item(item, base);
         }
         visitor
+    }
+
+    pub(super) fn stream(
+        &self,
+        body: &[u8],
+        encoding: &'static Encoding,
+        options: Options,
+        visitor: &mut dyn Visitor,
+    ) -> Stop {
+        let body = &body[Encoding::for_bom(body).map_or(0, |(_, length)| length)..];
+        if encoding.is_ascii_compatible() {
+            stream::run(Source::new(body, encoding), self, options, visitor)
+        } else {
+            let text = encoding.decode_without_bom_handling(body).0;
+            stream::run(Source::new(text.as_bytes(), UTF_8), self, options, visitor)
+        }
     }
 }

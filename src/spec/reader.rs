@@ -81,7 +81,8 @@ impl Reader {
                     self.fields.iter().flat_map(|field| &field.from).filter_map(expression).cloned().collect();
                 let (mut inner, mut outward) = (vec![], None);
                 gather_inner(&self.fields, &mut inner, &mut outward);
-                let query = Query::new(items.as_deref().cloned(), &reads, &inner, probes);
+                let is_unread = |index: usize| matches!(self.probes()[index].0, Probe::Expect | Probe::Empty);
+                let query = Query::new(items.as_deref().cloned(), &reads, &inner, probes).with_unread_probes(is_unread);
                 Some(match outward {
                     Some(name) => query.on_tree(name, "a nested field reads outside its sub-record"),
                     None => query,

@@ -1,4 +1,4 @@
-//! Matches selectors against a tree.
+//! Matches selectors against a whole tree, or against the part that a stream holds.
 //!
 //! A walk along ancestors, siblings or descendants leaves its answer in the tree's memo at every `STRIDE`th element,
 //! so that a later walk ends there. Short walks, which are nearly all of them, never touch the memo.
@@ -6,14 +6,14 @@
 use std::ops::Range;
 use std::sync::{MutexGuard, PoisonError};
 
-use selectors::attr::{CaseSensitivity, ParsedCaseSensitivity};
-
+use super::Verdict::{self, Maybe, No, Yes};
 use super::memo::{Key, Memo};
-use super::parts::{Among, AttributeTest, Chain, Nth, Relation, Step, Test};
+use super::parts::{Among, Chain, Nth, Relation, Step, Test};
 use super::{Parsed, Selector};
 use crate::html::tree::{Element, FlatText};
 
-const STRIDE: usize = 32;
+/// Tests use a small stride, so that their small pages reach the memo.
+const STRIDE: usize = if cfg!(test) { 3 } else { 32 };
 
 pub struct Matcher<'t, 's> {
     scope: Element<'t>,
@@ -23,17 +23,27 @@ pub struct Matcher<'t, 's> {
     walks: usize,
 }
 
+/// Where a step along siblings or ancestors leads: to an element, or to the verdict on the rest of that way.
+type Way<'t> = Result<Element<'t>, Verdict>;
+
 impl<'t, 's> Matcher<'t, 's> {
     pub fn new(scope: Element<'t>, selector: &'s Selector) -> Self {
         Self { scope, selector: &selector.0, memo: None, walks: 0 }
     }
 
-    pub fn matches(&mut self, element: Element<'t>) -> bool {
+    #[inline]
+    pub fn verdict(&mut self, element: Element<'t>) -> Verdict {
         self.any(&self.selector.chains, element)
     }
 
+    pub fn matches(&mut self, element: Element<'t>) -> bool {
+        let verdict = self.verdict(element);
+        self.settle(verdict)
+    }
+
     pub fn first(&mut self, range: Range<usize>) -> Option<Element<'t>> {
-        self.first_in(self.selector.id, range, Self::matches)
+        let (element, verdict) = self.first_in(self.selector.id, range, Self::verdict)?;
+        self.settle(verdict).then_some(element)
     }
 
     pub fn all(&mut self, mut range: Range<usize>) -> Vec<Element<'t>> {
@@ -45,33 +55,44 @@ impl<'t, 's> Matcher<'t, 's> {
         found
     }
 
-    fn any(&mut self, chains: &[Chain], element: Element<'t>) -> bool {
-        chains.iter().any(|chain| self.chain(chain, element))
+    /// For callers that need yes or no. The stream sees the doubt, and hands the page to the tree.
+    fn settle(&self, verdict: Verdict) -> bool {
+        if verdict == Maybe {
+            self.scope.tree().doubt();
+        }
+        verdict == Yes
+    }
+
+    #[inline]
+    fn any(&mut self, chains: &[Chain], element: Element<'t>) -> Verdict {
+        Verdict::any(chains, |chain| self.chain(chain, element))
     }
 
     /// Whether the element passes the first step, and its relatives pass the rest.
-    fn chain(&mut self, chain: &[Step], element: Element<'t>) -> bool {
-        if !chain[0].tests.iter().all(|test| self.test(test, element)) {
-            return false;
-        }
-        let rest = &chain[1..];
-        let Some(step) = rest.first() else { return true };
-        match step.relation {
-            Relation::Itself => self.chain(rest, element),
-            Relation::Parent => element.parent().is_some_and(|parent| self.chain(rest, parent)),
-            Relation::Previous => element.previous_sibling().is_some_and(|sibling| self.chain(rest, sibling)),
-            Relation::Next => element.next_sibling().is_some_and(|sibling| self.chain(rest, sibling)),
-            Relation::Ancestor => self.walk(rest, element.parent(), Element::parent, Element::depth),
-            Relation::Earlier => {
-                self.walk(rest, element.previous_sibling(), Element::previous_sibling, Element::position)
-            }
-            Relation::Later => self.walk(rest, element.next_sibling(), Element::next_sibling, Element::position),
-            Relation::Child => self.walk(rest, element.children().next(), Element::next_sibling, Element::position),
+    #[inline]
+    pub(super) fn chain(&mut self, chain: &[Step], element: Element<'t>) -> Verdict {
+        let own =
+            Verdict::all(&chain[0].tests, |test| test.on_tag(element).unwrap_or_else(|| self.test(test, element)));
+        if own == No || chain.len() == 1 { own } else { own.min(self.relatives(&chain[1..], element)) }
+    }
+
+    fn relatives(&mut self, chain: &[Step], element: Element<'t>) -> Verdict {
+        let mut only = |way: Way<'t>| way.map_or_else(|verdict| verdict, |relative| self.chain(chain, relative));
+        match chain[0].relation {
+            Relation::Itself => only(Ok(element)),
+            Relation::Parent => only(parent(element)),
+            Relation::Previous => only(previous(element)),
+            Relation::Next => only(next(element)),
+            Relation::Ancestor => self.walk(chain, parent(element), parent, Element::depth),
+            Relation::Earlier => self.walk(chain, previous(element), previous, Element::position),
+            Relation::Later => self.walk(chain, next(element), next, Element::position),
+            Relation::Child | Relation::Descendant if !element.is_whole() => Maybe,
+            Relation::Child => self.walk(chain, element.children().next().ok_or(No), next, Element::position),
             Relation::Descendant => {
                 self.walks += 1;
-                let found = self.first_in(step.id, element.below(), |this, each| this.chain(rest, each));
+                let found = self.first_in(chain[0].id, element.below(), |this, each| this.chain(chain, each));
                 self.walks -= 1;
-                found.is_some()
+                found.map_or(No, |(_, verdict)| verdict)
             }
         }
     }
@@ -80,112 +101,146 @@ impl<'t, 's> Matcher<'t, 's> {
     fn walk(
         &mut self,
         chain: &[Step],
-        start: Option<Element<'t>>,
-        advance: impl Fn(Element<'t>) -> Option<Element<'t>>,
+        start: Way<'t>,
+        advance: impl Fn(Element<'t>) -> Way<'t>,
         rank: impl Fn(Element<'t>) -> usize,
-    ) -> bool {
-        let (mut next, mut passed, mut found) = (start, Vec::new(), false);
+    ) -> Verdict {
         // The last step of a plain chain is as cheap to test again as to look up.
-        let nested = self.walks > 0 && (chain.len() > 1 || chain[0].tests.iter().any(Test::is_compound));
+        let nested = self.walks > 0 && (chain.len() > 1 || chain[0].tests.iter().any(Test::looks_around));
+        let (mut way, mut passed) = (start, Vec::new());
+        // How many of `passed` have a `Maybe` somewhere on the way from them, if any element had one.
+        let mut unsure = None;
         self.walks += 1;
-        while let Some(element) = next.filter(|_| !found) {
-            if rank(element).is_multiple_of(STRIDE) || (nested && next == start) {
-                let key = self.key(chain[0].id, element.index());
-                if let Some(known) = self.recall(key) {
-                    found = known == 1;
-                    break;
+        let end = loop {
+            let element = match way {
+                Ok(element) => element,
+                Err(verdict) => break verdict,
+            };
+            if rank(element).is_multiple_of(STRIDE) || (nested && way == start) {
+                let key = self.key(chain[0].id, element.serial());
+                let memo = self.memo();
+                match memo.lasting.get(&key) {
+                    Some(known) => break Verdict::from(*known == 1),
+                    None if memo.passing.contains_key(&key) => break Maybe,
+                    None => passed.push(key),
                 }
-                passed.push(key);
             }
-            found = self.chain(chain, element);
-            next = advance(element);
-        }
+            match self.chain(chain, element) {
+                Yes => break Yes,
+                Maybe => unsure = Some(passed.len()),
+                No => {}
+            }
+            way = advance(element);
+        };
         self.walks -= 1;
-        passed.into_iter().for_each(|key| self.remember(key, found.into()));
-        found
+        for (index, key) in passed.into_iter().enumerate() {
+            match if unsure.is_some_and(|count| index < count) { end.max(Maybe) } else { end } {
+                Maybe => self.memo().passing.insert(key, 0),
+                sure => self.memo().lasting.insert(key, (sure == Yes).into()),
+            };
+        }
+        if unsure.is_some() { end.max(Maybe) } else { end }
     }
 
-    /// The first element in the range that passes. The memo holds how far on from an index nothing passes.
+    /// The first element in the range that may pass. The memo holds how far on from an index nothing does.
     fn first_in(
         &mut self,
         part: u64,
         range: Range<usize>,
-        mut passes: impl FnMut(&mut Self, Element<'t>) -> bool,
-    ) -> Option<Element<'t>> {
+        mut judge: impl FnMut(&mut Self, Element<'t>) -> Verdict,
+    ) -> Option<(Element<'t>, Verdict)> {
         let tree = self.scope.tree();
         let (mut at, mut passed, mut found) = (range.start, Vec::new(), None);
         let patience = if self.walks > 1 { 0 } else { 4 * STRIDE };
-        while at < range.end {
+        while let Some(element) = tree.element(at).filter(|_| at < range.end) {
             if (at.is_multiple_of(STRIDE) && at - range.start >= patience) || (patience == 0 && at == range.start) {
-                let key = self.key(part, at);
+                let key = self.key(part, at as u32);
                 passed.push(key);
-                if let Some(skip) = self.recall(key).filter(|skip| *skip as usize > at) {
-                    at = skip as usize;
+                if let Some(skip) = self.memo().passing.get(&key).filter(|skip| **skip as usize > at) {
+                    at = *skip as usize;
                     continue;
                 }
             }
-            found = tree.element(at).filter(|element| passes(self, *element));
-            if found.is_some() {
+            let verdict = judge(self, element);
+            if verdict.is_possible() {
+                found = Some((element, verdict));
                 break;
             }
             at += 1;
         }
-        passed.into_iter().for_each(|key| self.remember(key, at as u32));
+        for key in passed {
+            self.memo().passing.insert(key, at as u32);
+        }
         found
     }
 
-    fn test(&mut self, test: &Test, element: Element<'t>) -> bool {
-        let quirks = element.tree().quirks;
-        let same = |own: &str, wanted: &str| if quirks { own.eq_ignore_ascii_case(wanted) } else { own == wanted };
+    fn test(&mut self, test: &Test, element: Element<'t>) -> Verdict {
         match test {
-            Test::Name { key, name } => element.kind().key == *key && element.name().eq_ignore_ascii_case(name),
-            Test::Id(id) => element.attribute("id").is_some_and(|own| same(&own, id)),
-            Test::Class(class) => element.classes().any(|own| same(own, class)),
-            Test::Attribute(test) => attribute_passes(test, element),
-            Test::Root => element.index() == 0,
-            Test::Scope => element == self.scope,
-            Test::Empty => element.below().is_empty() && element.texts().is_empty(),
-            Test::Link => matches!(element.name(), "a" | "area") && element.attribute("href").is_some(),
-            Test::Never => false,
-            Test::Nth(nth) => self.place(nth, element).is_some_and(|place| nth.formula.matches_index(place as i32)),
+            Test::Scope => (element == self.scope).into(),
+            Test::Nth(nth) => self.nth(nth, element),
             Test::Is(chains) | Test::Has(chains) => self.any(chains, element),
             Test::Not(chains) => !self.any(chains, element),
-            Test::Contains { id, text } => self.contains(*id, text, element),
+            _ if !element.is_whole() => Maybe,
+            Test::Contains { id, text } => self.contains(*id, text, element).into(),
+            _ => (element.below().is_empty() && element.texts().is_empty()).into(),
         }
     }
 
-    /// The element's number among the siblings that count, if it counts itself.
-    fn place(&mut self, nth: &Nth, element: Element<'t>) -> Option<usize> {
-        let mut key = self.key(nth.id, 0);
-        match &nth.among {
-            Among::All if !nth.from_end => return Some(element.position()),
-            Among::All => return Some(element.parent().map_or(1, Element::child_count) + 1 - element.position()),
-            Among::SameType => key.context = element.type_id(),
-            Among::Matching(_) => {}
+    fn nth(&mut self, nth: &Nth, element: Element<'t>) -> Verdict {
+        let may_grow = nth.from_end && !element.has_all_siblings();
+        if may_grow && nth.formula.0 > 0 {
+            return Maybe;
         }
-        let (mut next, mut passed, mut count) = (Some(element), Vec::new(), 0);
-        while let Some(sibling) = next {
-            if sibling != element && sibling.position().is_multiple_of(STRIDE)
-                || matches!(nth.among, Among::Matching(_))
-            {
-                key.element = sibling.index() as u32;
-                if let Some(known) = self.recall(key).filter(|_| sibling != element) {
+        let place = match nth.among {
+            Among::All if nth.from_end => element.parent().map_or(1, Element::child_count) + 1 - element.position(),
+            Among::All => element.position(),
+            _ => match self.count(nth, element) {
+                Ok(place) => place as usize,
+                Err(verdict) => return verdict,
+            },
+        };
+        let place = i32::try_from(place).unwrap_or(i32::MAX);
+        if may_grow { Verdict::absent(place > nth.formula.1) } else { nth.formula.matches_index(place).into() }
+    }
+
+    /// The element's number among the siblings that count, as far as they have come.
+    fn count(&mut self, nth: &Nth, element: Element<'t>) -> Result<u32, Verdict> {
+        let mut key = self.key(nth.id, 0);
+        if matches!(nth.among, Among::SameType) {
+            key.context = element.type_id();
+        }
+        let (mut sibling, mut passed, mut count) = (element, Vec::new(), 0);
+        loop {
+            if sibling.position().is_multiple_of(STRIDE) || matches!(nth.among, Among::Matching(_)) {
+                key.element = sibling.serial();
+                if let Some(known) = self.counts(nth).get(&key).filter(|_| sibling != element) {
                     count += known;
                     break;
                 }
                 passed.push((key, count));
             }
-            count += u32::from(match &nth.among {
+            let counts = match &nth.among {
                 Among::Matching(chains) => self.any(chains, sibling),
-                _ => sibling.type_id() == element.type_id(),
-            });
-            if count == 0 {
-                return None;
+                _ => (sibling.type_id() == element.type_id()).into(),
+            };
+            count += u32::from(counts == Yes);
+            if counts == Maybe || count == 0 {
+                return Err(counts);
             }
-            next = if nth.from_end { sibling.next_sibling() } else { sibling.previous_sibling() };
+            sibling = match if nth.from_end { sibling.next_sibling().ok_or(No) } else { previous(sibling) } {
+                Ok(sibling) => sibling,
+                Err(No) => break,
+                Err(unsure) => return Err(unsure),
+            };
         }
-        passed.into_iter().for_each(|(key, before)| self.remember(key, count - before));
-        Some(count as usize)
+        for (key, before) in passed {
+            self.counts(nth).insert(key, count - before);
+        }
+        Ok(count)
+    }
+
+    fn counts(&mut self, nth: &Nth) -> &mut rustc_hash::FxHashMap<Key, u32> {
+        if nth.from_end { &mut self.memo().passing } else { &mut self.memo().lasting }
     }
 
     /// Large elements are all answered at once, from one reading of the text around them.
@@ -194,10 +249,11 @@ impl<'t, 's> Matcher<'t, 's> {
         if !is_large(element) || wanted.is_empty() {
             return element.text().contains(wanted);
         }
-        let key = |element: Element<'_>| Key { part, context: 0, element: element.index() as u32 };
-        if self.recall(key(element)).is_none() {
+        let key = |element: Element<'_>| Key { part, context: 0, element: element.serial() };
+        let known = &mut self.memo().lasting;
+        if !known.contains_key(&key(element)) {
             let mut root = element;
-            while let Some(parent) = root.parent().filter(|parent| parent.is_closed() && !root.kind().unread) {
+            while let Some(parent) = root.parent().filter(|parent| parent.is_whole() && !root.kind().unread) {
                 root = parent;
             }
             let FlatText { text, places } = FlatText::new(root);
@@ -206,53 +262,38 @@ impl<'t, 's> Matcher<'t, 's> {
             let starts: Vec<usize> = std::iter::successors(find_from(0), |start| find_from(start + 1)).collect();
             for (each, place) in places.into_iter().filter(|(each, _)| is_large(*each)) {
                 let first = starts.get(starts.partition_point(|start| *start < place.start));
-                self.remember(key(each), first.is_some_and(|start| start + wanted.len() <= place.end).into());
+                known.insert(key(each), first.is_some_and(|start| start + wanted.len() <= place.end).into());
             }
         }
-        self.recall(key(element)) == Some(1)
+        known.get(&key(element)) == Some(&1)
     }
 
-    fn key(&self, part: u64, element: usize) -> Key {
-        Key { part, context: if self.selector.scoped { self.scope.index() as u32 } else { 0 }, element: element as u32 }
-    }
-
-    fn recall(&mut self, key: Key) -> Option<u32> {
-        self.memo().0.get(&key).copied()
-    }
-
-    fn remember(&mut self, key: Key, answer: u32) {
-        self.memo().0.insert(key, answer);
+    fn key(&self, part: u64, element: u32) -> Key {
+        Key { part, context: if self.selector.scoped { self.scope.serial() } else { 0 }, element }
     }
 
     fn memo(&mut self) -> &mut Memo {
         let tree = self.scope.tree();
         self.memo.get_or_insert_with(|| {
             let mut memo = tree.memo.lock().unwrap_or_else(PoisonError::into_inner);
-            // Minting tries thousands of selectors on one tree.
-            if memo.0.len() > 4 * tree.len() + 65_536 {
-                memo.0.clear();
-            }
+            memo.refresh(tree.changes, tree.len());
             memo
         })
     }
 }
 
-impl Test {
-    fn is_compound(&self) -> bool {
-        matches!(self, Self::Is(_) | Self::Not(_) | Self::Has(_) | Self::Nth(_) | Self::Contains { .. })
-    }
+fn parent(element: Element<'_>) -> Way<'_> {
+    element.parent().ok_or(No)
 }
 
-fn attribute_passes(test: &AttributeTest, element: Element<'_>) -> bool {
-    let Some((_, own)) = element.attributes().find(|(name, _)| name.eq_ignore_ascii_case(&test.name)) else {
-        return false;
-    };
-    let Some((operator, wanted, case)) = &test.value else { return true };
-    let case = match case {
-        ParsedCaseSensitivity::CaseSensitive | ParsedCaseSensitivity::ExplicitCaseSensitive => {
-            CaseSensitivity::CaseSensitive
-        }
-        _ => CaseSensitivity::AsciiCaseInsensitive,
-    };
-    operator.eval_str(&own, wanted, case)
+fn previous(element: Element<'_>) -> Way<'_> {
+    element.previous_sibling().ok_or(Verdict::absent(element.position() == 1))
+}
+
+/// While the next sibling is open, misplaced markup can still put another element before it.
+fn next(element: Element<'_>) -> Way<'_> {
+    match element.next_sibling() {
+        Some(sibling) if sibling.is_closed() => Ok(sibling),
+        _ => Err(Verdict::absent(element.has_all_siblings())),
+    }
 }

@@ -20,4 +20,24 @@ pub struct Key {
 }
 
 #[derive(Debug, Default)]
-pub struct Memo(pub FxHashMap<Key, u32>);
+pub struct Memo {
+    /// Answers that stay true as a stream goes on. Their keys hold the element's serial number.
+    pub lasting: FxHashMap<Key, u32>,
+    /// Answers that hold only for the tree as it is now.
+    pub passing: FxHashMap<Key, u32>,
+    /// The tree's count of changes when `passing` was filled.
+    changes: u64,
+}
+
+impl Memo {
+    /// Forgets what is out of date, and everything once there is too much: minting tries thousands of selectors.
+    pub fn refresh(&mut self, changes: u64, elements: usize) {
+        let room = 4 * elements + 65_536;
+        if std::mem::replace(&mut self.changes, changes) != changes || self.passing.len() > room {
+            self.passing = FxHashMap::default();
+        }
+        if self.lasting.len() > room {
+            self.lasting.clear();
+        }
+    }
+}

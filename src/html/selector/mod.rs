@@ -6,7 +6,10 @@ mod grammar;
 mod lower;
 mod matcher;
 mod memo;
+mod own;
 mod parts;
+mod survey;
+mod verdict;
 
 use std::fmt;
 use std::ops::Range;
@@ -15,6 +18,8 @@ use std::sync::Arc;
 pub(super) use matcher::Matcher;
 pub(super) use memo::Memo;
 use parts::Chain;
+pub(super) use survey::Survey;
+pub(super) use verdict::Verdict;
 
 /// A browser's selector list, with `:contains("text")` and a leading `>` as well.
 #[derive(Clone)]

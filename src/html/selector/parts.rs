@@ -72,3 +72,18 @@ pub enum Among {
     SameType,
     Matching(Vec<Chain>),
 }
+
+impl Test {
+    /// It looks at other elements, or at text.
+    pub fn looks_around(&self) -> bool {
+        matches!(self, Self::Is(_) | Self::Not(_) | Self::Has(_) | Self::Nth(_) | Self::Contains { .. })
+    }
+
+    pub fn inner(&self) -> &[Chain] {
+        match self {
+            Self::Is(chains) | Self::Not(chains) | Self::Has(chains) => chains,
+            Self::Nth(Nth { among: Among::Matching(chains), .. }) => chains,
+            _ => &[],
+        }
+    }
+}

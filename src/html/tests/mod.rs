@@ -1,6 +1,8 @@
 //! Tests of the whole folder, through a small reader of rows.
 
 mod browser;
+mod equality;
+mod soup;
 
 use url::Url;
 

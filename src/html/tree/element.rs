@@ -6,13 +6,13 @@ use std::iter::{from_fn, successors};
 use std::ops::Range;
 use std::{fmt, ptr};
 
-use super::{NONE, Name, Namespace, Slot, Tree};
+use super::{Document, NONE, Name, Namespace, Slot};
 use crate::html::Selector;
 use crate::html::selector::Matcher;
 
 #[derive(Clone, Copy)]
 pub struct Element<'t> {
-    tree: &'t Tree,
+    tree: &'t Document<'t>,
     index: u32,
 }
 
@@ -25,11 +25,11 @@ pub enum Node<'t> {
 }
 
 impl<'t> Element<'t> {
-    pub(super) fn new(tree: &'t Tree, index: u32) -> Self {
+    pub(super) fn new(tree: &'t Document<'t>, index: u32) -> Self {
         Self { tree, index }
     }
 
-    /// Below [`Tree::len`], and ascending in document order.
+    /// Below [`Document::len`], and ascending in document order.
     pub fn index(self) -> usize {
         self.index as usize
     }
@@ -42,26 +42,6 @@ impl<'t> Element<'t> {
     /// Not SVG or MathML.
     pub fn is_html(self) -> bool {
         self.kind().namespace == Namespace::Html
-    }
-
-    /// `getAttribute`: entity-decoded, and not trimmed.
-    pub fn attribute(self, name: &str) -> Option<Cow<'t, str>> {
-        let html = self.is_html();
-        self.attributes().find(|(own, _)| if html { own.eq_ignore_ascii_case(name) } else { *own == name }).map(|a| a.1)
-    }
-
-    /// Names and values, in the order of the source.
-    pub fn attributes(self) -> impl Iterator<Item = (&'t str, Cow<'t, str>)> {
-        let strings = &self.tree.strings;
-        let attributes = &self.tree.attributes[self.slot().attributes.range()];
-        attributes.iter().map(|(name, value)| (&strings[name.range()], Cow::Borrowed(&strings[value.range()])))
-    }
-
-    pub fn classes(self) -> impl Iterator<Item = &'t str> {
-        let strings = &self.tree.strings;
-        let attributes = &self.tree.attributes[self.slot().attributes.range()];
-        let class = attributes.iter().find(|(name, _)| &strings[name.range()] == "class");
-        class.map_or("", |(_, value)| &strings[value.range()]).split_ascii_whitespace()
     }
 
     pub fn parent(self) -> Option<Self> {
@@ -137,7 +117,7 @@ impl<'t> Element<'t> {
         Matcher::new(self, selector).matches(self)
     }
 
-    pub(in crate::html) fn tree(self) -> &'t Tree {
+    pub(in crate::html) fn tree(self) -> &'t Document<'t> {
         self.tree
     }
 
@@ -159,13 +139,28 @@ impl<'t> Element<'t> {
         self.slot().end != NONE
     }
 
+    /// Closed, with all that was inside it. Only a stream has elements that are not.
+    pub(in crate::html) fn is_whole(self) -> bool {
+        self.is_closed() && !self.slot().partial
+    }
+
+    /// Whether a next sibling that is not in the tree by now never will be.
+    pub(in crate::html) fn has_all_siblings(self) -> bool {
+        self.parent().is_none_or(Self::is_closed)
+    }
+
+    /// Unlike its index, this is never given to another element of a stream.
+    pub(in crate::html) fn serial(self) -> u32 {
+        self.slot().serial
+    }
+
     /// The indexes of the pieces of text inside it, at any depth.
     pub(in crate::html) fn texts(self) -> Range<usize> {
         let texts = self.slot().texts.range();
         texts.start..texts.end.min(self.tree.texts.len())
     }
 
-    fn slot(self) -> &'t Slot {
+    pub(super) fn slot(self) -> &'t Slot {
         &self.tree.elements[self.index()]
     }
 

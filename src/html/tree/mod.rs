@@ -1,17 +1,24 @@
 //! Elements and text in flat arrays, in document order, so that a subtree is a range and nothing needs recursion.
 
+mod attributes;
+mod edit;
 mod element;
 mod name;
 mod parse;
 mod serialize;
 mod sink;
+mod source;
 mod text;
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 
+pub(super) use edit::Mark;
 pub use element::{Element, Node};
-pub(super) use name::{Name, Namespace, name_key};
+pub(super) use name::{Name, Namespace, attaches_shadow, name_key};
+pub(super) use source::{Source, TextKind};
 pub(super) use text::FlatText;
 
 use super::Selector;
@@ -28,36 +35,59 @@ pub struct TooDeep {
     pub limit: usize,
 }
 
-/// A parsed page. Comments and the contents of `<template>` are left out.
-#[derive(Debug, Default)]
-pub struct Tree {
+/// A whole parsed page. Comments and the contents of `<template>` are left out.
+pub type Tree = Document<'static>;
+
+/// A [`Tree`], or the part of one that a stream holds: the open elements and the record in hand. A stream's elements
+/// and text point into the page's bytes, and are decoded when something reads them.
+#[derive(Debug)]
+pub struct Document<'s> {
     elements: Vec<Slot>,
-    attributes: Vec<(Span, Span)>,
-    texts: Vec<Span>,
-    strings: String,
+    texts: Vec<(Span, TextKind)>,
     names: Vec<Name>,
+    /// The text of a whole tree.
+    strings: String,
+    pub(super) source: Source<'s>,
     /// The innermost element that is not closed yet.
-    open: Option<u32>,
-    base_href: Option<String>,
+    open: u32,
+    serials: u32,
+    pub(super) changes: u64,
+    pub(super) base_href: Option<String>,
     pub(super) quirks: bool,
     pub(super) memo: Mutex<Memo>,
+    /// Something was read that the stream does not hold, so an answer may be wrong.
+    doubted: AtomicBool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Span {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Span {
     start: u32,
     end: u32,
 }
 
 impl Span {
-    fn range(self) -> Range<usize> {
+    /// The start tag of an element that has none in the source.
+    pub const EMPTY: Self = Self { start: 0, end: 0 };
+    /// A start tag that the stream passed over without finding its attributes.
+    pub const UNREAD: Self = Self { start: NONE, end: NONE };
+
+    pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
-#[derive(Clone, Debug)]
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+type Attributes = Box<[(Box<str>, Box<str>)]>;
+
+#[derive(Debug)]
 struct Slot {
     name: u32,
+    serial: u32,
     parent: u32,
     previous: u32,
     last_child: u32,
@@ -67,11 +97,14 @@ struct Slot {
     /// Among the parent's child elements, from 1.
     position: u32,
     children: u32,
-    attributes: Span,
+    /// Its text, and perhaps its descendants, are not kept.
+    partial: bool,
+    tag: Span,
     texts: Span,
+    attributes: OnceLock<Attributes>,
 }
 
-impl Tree {
+impl<'s> Document<'s> {
     /// The `html` element.
     pub fn root(&self) -> Element<'_> {
         Element::new(self, 0)
@@ -101,41 +134,35 @@ impl Tree {
         self.base_href.as_deref()
     }
 
-    fn store(&mut self, text: &str) -> Span {
-        let start = self.strings.len() as u32;
-        self.strings.push_str(text);
-        Span { start, end: self.strings.len() as u32 }
-    }
-
-    fn open(&mut self, name: u32, attributes: Span) {
-        let index = self.elements.len() as u32;
-        let (mut previous, mut position, mut depth) = (NONE, 1, 1);
-        if let Some(parent) = self.open {
-            let parent = &mut self.elements[parent as usize];
-            parent.children += 1;
-            previous = std::mem::replace(&mut parent.last_child, index);
-            (position, depth) = (parent.children, parent.depth + 1);
+    pub(super) fn new(source: Source<'s>) -> Self {
+        Self {
+            elements: Vec::new(),
+            texts: Vec::new(),
+            names: Vec::new(),
+            strings: String::new(),
+            source,
+            open: NONE,
+            serials: 0,
+            changes: 0,
+            base_href: None,
+            quirks: false,
+            memo: Mutex::default(),
+            doubted: AtomicBool::new(false),
         }
-        self.elements.push(Slot {
-            name,
-            parent: self.open.unwrap_or(NONE),
-            previous,
-            last_child: NONE,
-            end: NONE,
-            depth,
-            position,
-            children: 0,
-            attributes,
-            texts: Span { start: self.texts.len() as u32, end: NONE },
-        });
-        self.open = Some(index);
     }
 
-    fn close(&mut self) {
-        let Some(index) = self.open else { return };
-        let end = self.elements.len() as u32;
-        let slot = &mut self.elements[index as usize];
-        (slot.end, slot.texts.end) = (end, self.texts.len() as u32);
-        self.open = (slot.parent != NONE).then_some(slot.parent);
+    pub(super) fn doubt(&self) {
+        self.doubted.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_doubted(&self) -> bool {
+        self.doubted.load(Ordering::Relaxed)
+    }
+
+    fn text(&self, index: usize) -> Cow<'_, str> {
+        match self.texts[index] {
+            (span, TextKind::Stored) => Cow::Borrowed(&self.strings[span.range()]),
+            (span, kind) => self.source.text(span, kind),
+        }
     }
 }

@@ -42,3 +42,46 @@ pub fn name_key(name: &str) -> u64 {
     name.bytes().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
     hasher.finish()
 }
+
+/// Whether a `<template>` with this `shadowrootmode` becomes the shadow root of an HTML element.
+pub fn attaches_shadow(host: &str, mode: &str) -> bool {
+    const HOSTS: &str = "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span";
+    (mode.eq_ignore_ascii_case("open") || mode.eq_ignore_ascii_case("closed"))
+        && (host.contains('-') || HOSTS.split(' ').any(|name| name == host))
+}
+
+impl Namespace {
+    /// An element's name, given in lower case, as the HTML standard spells it.
+    pub fn spell_element(self, name: &str) -> &str {
+        respell(if self == Self::Svg { SVG_ELEMENTS } else { "" }, name)
+    }
+
+    pub fn spell_attribute(self, name: &str) -> &str {
+        match self {
+            Self::Html => name,
+            Self::Svg => respell(SVG_ATTRIBUTES, name),
+            Self::MathMl => respell("definitionURL", name),
+        }
+    }
+}
+
+fn respell<'a>(spellings: &'a str, name: &'a str) -> &'a str {
+    spellings.split(' ').find(|spelling| spelling.eq_ignore_ascii_case(name)).unwrap_or(name)
+}
+
+const SVG_ELEMENTS: &str = "\
+    altGlyph altGlyphDef altGlyphItem animateColor animateMotion animateTransform clipPath feBlend feColorMatrix \
+    feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap feDistantLight \
+    feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode feMorphology \
+    feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence foreignObject glyphRef linearGradient \
+    radialGradient textPath";
+
+const SVG_ATTRIBUTES: &str = "\
+    attributeName attributeType baseFrequency baseProfile calcMode clipPathUnits diffuseConstant edgeMode \
+    filterUnits glyphRef gradientTransform gradientUnits kernelMatrix kernelUnitLength keyPoints keySplines \
+    keyTimes lengthAdjust limitingConeAngle markerHeight markerUnits markerWidth maskContentUnits maskUnits \
+    numOctaves pathLength patternContentUnits patternTransform patternUnits pointsAtX pointsAtY pointsAtZ \
+    preserveAlpha preserveAspectRatio primitiveUnits refX refY repeatCount repeatDur requiredExtensions \
+    requiredFeatures specularConstant specularExponent spreadMethod startOffset stdDeviation stitchTiles \
+    surfaceScale systemLanguage tableValues targetX targetY textLength viewBox viewTarget xChannelSelector \
+    yChannelSelector zoomAndPan";

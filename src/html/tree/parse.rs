@@ -5,7 +5,7 @@ use html5ever::{Attribute, ParseOpts, QualName, ns};
 use rustc_hash::FxHashMap;
 
 use super::sink::{Content, DOCUMENT, Sink};
-use super::{Name, Namespace, Span, TooDeep, Tree};
+use super::{Name, Namespace, Source, Span, TextKind, TooDeep, Tree};
 
 /// html5ever is quadratic in depth, so the limit is checked after each piece of this size.
 const PIECE: usize = 4096;
@@ -34,15 +34,16 @@ impl Tree {
 
     fn lay_out(sink: &Sink) -> Self {
         let nodes = sink.nodes.borrow();
-        let mut tree = Self { quirks: sink.quirks.get(), ..Self::default() };
+        let mut tree = Self { quirks: sink.quirks.get(), ..Self::new(Source::new(b"", encoding_rs::UTF_8)) };
         let mut names = FxHashMap::default();
         let mut next = nodes[DOCUMENT].first;
         while let Some(mut at) = next {
             match &nodes[at].content {
                 Content::Element { name, attributes, .. } => {
-                    let id = *names.entry(name).or_insert_with(|| tree.add_name(name));
-                    let attributes = tree.add_attributes(attributes);
-                    tree.open(id, attributes);
+                    let id =
+                        *names.entry(name).or_insert_with(|| tree.add_name(Name::new(&name.local, namespace(name))));
+                    tree.open(id, Span::EMPTY, false);
+                    tree.set_attributes(attributes);
                     if nodes[at].first.is_some() {
                         next = nodes[at].first;
                         continue;
@@ -50,8 +51,9 @@ impl Tree {
                     tree.close();
                 }
                 Content::Text(text) => {
-                    let span = tree.store(text);
-                    tree.texts.push(span);
+                    let start = tree.strings.len();
+                    tree.strings.push_str(text);
+                    tree.add_text(Span::from(start..tree.strings.len()), TextKind::Stored);
                 }
                 Content::Fragment => {}
             }
@@ -67,26 +69,21 @@ impl Tree {
         tree
     }
 
-    fn add_name(&mut self, name: &QualName) -> u32 {
-        let namespace = match name.ns {
-            ns!(svg) => Namespace::Svg,
-            ns!(mathml) => Namespace::MathMl,
-            _ => Namespace::Html,
+    fn set_attributes(&mut self, attributes: &[Attribute]) {
+        let pair = |Attribute { name, value }: &Attribute| match name.prefix.as_deref() {
+            None | Some("") => (Box::from(&*name.local), Box::from(&**value)),
+            Some(prefix) => (format!("{prefix}:{}", &*name.local).into(), Box::from(&**value)),
         };
-        self.names.push(Name::new(&name.local, namespace));
-        self.names.len() as u32 - 1
-    }
-
-    fn add_attributes(&mut self, attributes: &[Attribute]) -> Span {
-        let start = self.attributes.len() as u32;
-        for Attribute { name, value } in attributes {
-            let name = match name.prefix.as_deref() {
-                None | Some("") => self.store(&name.local),
-                Some(prefix) => self.store(&format!("{prefix}:{}", &*name.local)),
-            };
-            let value = self.store(value);
-            self.attributes.push((name, value));
+        if let Some(slot) = self.elements.last_mut() {
+            slot.attributes = attributes.iter().map(pair).collect::<Box<_>>().into();
         }
-        Span { start, end: self.attributes.len() as u32 }
+    }
+}
+
+fn namespace(name: &QualName) -> Namespace {
+    match name.ns {
+        ns!(svg) => Namespace::Svg,
+        ns!(mathml) => Namespace::MathMl,
+        _ => Namespace::Html,
     }
 }

@@ -5,7 +5,9 @@ use std::cell::{Cell, Ref, RefCell};
 
 use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
-use html5ever::{Attribute, LocalName, Namespace, QualName};
+use html5ever::{Attribute, LocalName, Namespace, QualName, local_name, ns};
+
+use super::attaches_shadow;
 
 pub const DOCUMENT: usize = 0;
 /// The one handle for every comment, none of which is kept.
@@ -34,6 +36,7 @@ pub struct Linked {
     previous: Option<usize>,
     /// As of its last insertion, which is near enough to stop a parse that runs away.
     depth: usize,
+    has_shadow: bool,
 }
 
 pub struct Sink {
@@ -56,10 +59,31 @@ impl Sink {
         nodes.len() - 1
     }
 
+    /// A `<template shadowrootmode>` is not a child of its host.
+    fn becomes_shadow_root(&self, node: usize, host: usize) -> bool {
+        let mut nodes = self.nodes.borrow_mut();
+        let (Content::Element { name, attributes, .. }, Content::Element { name: host_name, .. }) =
+            (&nodes[node].content, &nodes[host].content)
+        else {
+            return false;
+        };
+        let mode = || attributes.iter().find(|attribute| &*attribute.name.local == "shadowrootmode");
+        let is_root = name.local == local_name!("template")
+            && (&name.ns, &host_name.ns) == (&ns!(html), &ns!(html))
+            && nodes[node].depth == 0
+            && mode().is_some_and(|mode| attaches_shadow(&host_name.local, &mode.value))
+            && !std::mem::replace(&mut nodes[host].has_shadow, true);
+        if is_root {
+            nodes[node].depth = nodes[host].depth + 1;
+        }
+        is_root
+    }
+
     fn insert(&self, parent: usize, next: Option<usize>, child: NodeOrText<usize>) {
         let previous = |nodes: &[Linked]| next.map_or(nodes[parent].last, |next| nodes[next].previous);
         let child = match child {
             NodeOrText::AppendNode(COMMENT) => return,
+            NodeOrText::AppendNode(node) if self.becomes_shadow_root(node, parent) => return,
             NodeOrText::AppendNode(node) => {
                 self.remove_from_parent(&node);
                 let mut nodes = self.nodes.borrow_mut();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Element, Tree};
+use super::Element;
 use crate::html::Selector;
 use crate::html::selector::Matcher;
 
@@ -11,12 +11,6 @@ pub(super) enum Event<'t> {
     Open(Element<'t>),
     Text(Element<'t>, Cow<'t, str>),
     Close(Element<'t>),
-}
-
-impl Tree {
-    pub(super) fn text(&self, index: usize) -> Cow<'_, str> {
-        Cow::Borrowed(&self.strings[self.texts[index].range()])
-    }
 }
 
 impl<'t> Element<'t> {

@@ -1,0 +1,69 @@
+//! The tests that look only at an element's own start tag.
+
+use selectors::attr::{CaseSensitivity, ParsedCaseSensitivity};
+
+use super::Verdict;
+use super::parts::{AttributeTest, Step, Test};
+use crate::html::Element;
+
+impl Step {
+    /// Whether the element's start tag allows it to pass this step.
+    #[inline]
+    pub fn admits(&self, element: Element<'_>) -> bool {
+        self.tests.iter().all(|test| test.on_tag(element).is_none_or(Verdict::is_possible))
+    }
+
+    pub fn admits_name(&self, own: &str) -> bool {
+        self.tests.iter().all(|test| !matches!(test, Test::Name { name, .. } if !name.eq_ignore_ascii_case(own)))
+    }
+}
+
+impl Test {
+    pub fn reads_attributes(&self) -> bool {
+        matches!(self, Self::Id(_) | Self::Class(_) | Self::Attribute(_) | Self::Link)
+    }
+
+    /// `None` for a test that needs more than the start tag.
+    #[inline]
+    pub fn on_tag(&self, element: Element<'_>) -> Option<Verdict> {
+        let passes = match self {
+            Self::Name { key, name } => element.kind().key == *key && element.name().eq_ignore_ascii_case(name),
+            Self::Root => element.index() == 0,
+            Self::Never => false,
+            _ if !self.reads_attributes() => return None,
+            _ if !element.has_known_attributes() => return Some(Verdict::Maybe),
+            _ => self.on_attributes(element),
+        };
+        Some(passes.into())
+    }
+
+    fn on_attributes(&self, element: Element<'_>) -> bool {
+        let has = |name| element.attribute_in_any_case(name).is_some();
+        match self {
+            Self::Class(class) => element.has_class(class),
+            Self::Id(id) => element
+                .attribute_in_any_case("id")
+                .is_some_and(|own| if element.tree().quirks { own.eq_ignore_ascii_case(id) } else { own == **id }),
+            Self::Attribute(test) => test.passes(element),
+            _ => match element.name() {
+                "a" => has("href") || (!element.is_html() && has("xlink:href")),
+                "area" => element.is_html() && has("href"),
+                _ => false,
+            },
+        }
+    }
+}
+
+impl AttributeTest {
+    fn passes(&self, element: Element<'_>) -> bool {
+        let Some(own) = element.attribute_in_any_case(&self.name) else { return false };
+        let Some((operator, wanted, case)) = &self.value else { return true };
+        let case = match case {
+            ParsedCaseSensitivity::CaseSensitive | ParsedCaseSensitivity::ExplicitCaseSensitive => {
+                CaseSensitivity::CaseSensitive
+            }
+            _ => CaseSensitivity::AsciiCaseInsensitive,
+        };
+        operator.eval_str(&own, wanted, case)
+    }
+}

@@ -1,0 +1,86 @@
+//! The start of a page, where `html`, `head` and `body` may be implied.
+
+use super::tags::{BODY, BR, HEAD, HTML, Kind, TagId};
+use super::{Builder, StartTag};
+use crate::html::tree::{Namespace, Span, TextKind};
+use crate::html::{MAX_DEPTH, Tree};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    BeforeDoctype,
+    BeforeHtml,
+    BeforeHead,
+    InHead,
+    /// The head stays open for us, since a late `<script>` or `<meta>` still goes into it.
+    AfterHead,
+    InBody,
+}
+
+impl Builder<'_> {
+    pub(super) fn doctype(&mut self, source: Span) {
+        if self.phase == Phase::BeforeDoctype {
+            let text = self.records.document.source.text(source, TextKind::Raw);
+            let is_modern = text.eq_ignore_ascii_case("<!doctype html>");
+            self.records.document.quirks = !is_modern && Tree::parse(&text, MAX_DEPTH).is_ok_and(|tree| tree.quirks);
+            self.phase = Phase::BeforeHtml;
+        }
+    }
+
+    /// Goes on to a later phase. `source` is the tag that starts it, and the tags before that one are implied.
+    pub(super) fn advance(&mut self, target: Phase, source: Span) {
+        while self.phase < target {
+            let tag_of = |phase| if phase == target { source } else { Span::EMPTY };
+            self.phase = match self.phase {
+                Phase::BeforeDoctype => {
+                    self.records.document.quirks = true;
+                    Phase::BeforeHtml
+                }
+                Phase::BeforeHtml => {
+                    self.html_tag = tag_of(Phase::BeforeHead);
+                    self.push_here(HTML, self.html_tag, Namespace::Html);
+                    Phase::BeforeHead
+                }
+                Phase::BeforeHead => {
+                    self.push(HEAD, tag_of(Phase::InHead));
+                    Phase::InHead
+                }
+                Phase::InHead => Phase::AfterHead,
+                Phase::AfterHead | Phase::InBody => {
+                    self.pop();
+                    for space in std::mem::take(&mut self.space_after_head) {
+                        self.records.text(space, TextKind::Escaped);
+                    }
+                    self.body_tag = source;
+                    self.push(BODY, source);
+                    Phase::InBody
+                }
+            };
+        }
+    }
+
+    pub(super) fn start_before_body(&mut self, start: StartTag) {
+        let is_late_noscript = self.phase == Phase::AfterHead && &*self.tags[start.tag].name == "noscript";
+        match start.kind {
+            Kind::Html if self.phase < Phase::BeforeHead => return self.advance(Phase::BeforeHead, start.source),
+            Kind::Html => {}
+            Kind::Head => return self.advance(Phase::InHead, start.source),
+            Kind::Body => return self.advance(Phase::InBody, start.source),
+            Kind::Meta | Kind::HeadText | Kind::Script | Kind::Template if !is_late_noscript => {
+                self.advance(Phase::InHead, Span::EMPTY);
+            }
+            _ => self.advance(Phase::InBody, Span::EMPTY),
+        }
+        self.start_in_body(start);
+    }
+
+    pub(super) fn end_before_body(&mut self, tag: TagId) {
+        match tag {
+            HEAD => self.advance(Phase::AfterHead, Span::EMPTY),
+            BODY | HTML | BR => {
+                self.advance(Phase::InBody, Span::EMPTY);
+                self.end_in_body(tag, self.tags[tag].kind);
+            }
+            _ => self.advance(Phase::BeforeHtml, Span::EMPTY),
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Reads a page as a stream of tags, and keeps only the open elements and the record in hand.
+//!
+//! lol_html finds the tags. A [`Builder`] applies the standard's rules for implied and misnested ones, and
+//! [`Records`] decides what to keep and report. Markup that is not modelled here ends the stream, and the caller
+//! parses the page as a tree instead.
+
+mod body;
+mod foreign;
+mod formatting;
+mod head;
+mod moves;
+mod records;
+mod stack;
+mod table;
+mod tags;
+mod text;
+pub(super) mod tokens;
+
+use std::ops::Range;
+
+use self::formatting::Active;
+use self::head::Phase;
+use self::records::Records;
+use self::stack::Open;
+use self::tags::{BR, Kind, P, TagId, Tags};
+use self::tokens::{Handler, TagName, Token};
+use super::tree::{Namespace, Source, Span};
+use super::{Query, Visitor};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The bytes ran out.
+    End,
+    /// The visitor has enough.
+    Enough,
+    /// The rows could differ from a browser's, for this reason.
+    Unsure(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub max_depth: usize,
+    /// The bytes are the whole page, not the part of it that has arrived.
+    pub is_whole: bool,
+    /// How many bytes lol_html gets at a time.
+    pub chunk: usize,
+}
+
+pub fn run(source: Source<'_>, query: &Query, options: Options, visitor: &mut dyn Visitor) -> Stop {
+    if u32::try_from(source.bytes.len() + 1).is_err() {
+        return Stop::Unsure("the page is larger than 4 GiB");
+    }
+    let mut builder = Builder::new(Records::new(source, query, visitor), options.max_depth);
+    while !tokens::run(source.bytes, builder.position, options.chunk, options.is_whole, &mut builder) {
+        if !std::mem::take(&mut builder.cut_foreign) {
+            builder.records.give_up("the tokenizer failed");
+        }
+        if let Some(stop) = builder.records.stop {
+            return stop;
+        }
+    }
+    if options.is_whole { builder.finish() } else { builder.records.stop.unwrap_or(Stop::End) }
+}
+
+#[derive(Clone, Copy)]
+struct StartTag {
+    tag: TagId,
+    kind: Kind,
+    source: Span,
+    self_closing: bool,
+}
+
+struct Builder<'a> {
+    records: Records<'a>,
+    tags: Tags,
+    stack: Vec<Open>,
+    max_depth: usize,
+    /// The last id given to an open element.
+    ids: u32,
+    formatting: Vec<Option<Active>>,
+    /// The id of the form that no `</form>` has followed.
+    form: Option<u32>,
+    /// How many SVG and MathML elements are open.
+    foreign: usize,
+    /// One of them ended in a way that lol_html may not have followed.
+    cut_foreign: bool,
+    /// What is open inside a `<template>`, starting with that.
+    template: Vec<(TagId, Namespace)>,
+    phase: Phase,
+    html_tag: Span,
+    body_tag: Span,
+    space_after_head: Vec<Span>,
+    /// The last token was `<pre>` or the like.
+    skips_newline: bool,
+    /// The tag whose token is awaited, unless its name was enough to apply it.
+    awaited: Option<TagId>,
+    /// The end of the last token.
+    position: usize,
+    /// The text after the last token matters.
+    reads_text: bool,
+}
+
+impl<'a> Builder<'a> {
+    fn new(records: Records<'a>, max_depth: usize) -> Self {
+        Self {
+            tags: Tags::new(&records),
+            records,
+            stack: Vec::with_capacity(64),
+            max_depth,
+            ids: 0,
+            formatting: Vec::new(),
+            form: None,
+            foreign: 0,
+            cut_foreign: false,
+            template: Vec::new(),
+            phase: Phase::BeforeDoctype,
+            html_tag: Span::EMPTY,
+            body_tag: Span::EMPTY,
+            space_after_head: Vec::new(),
+            skips_newline: false,
+            awaited: None,
+            position: 0,
+            reads_text: true,
+        }
+    }
+
+    #[inline]
+    fn start(&mut self, tag: TagId, source: Span, self_closing: bool) {
+        let start = StartTag { tag, kind: self.tags[tag].kind, source, self_closing };
+        if !self.template.is_empty() {
+            self.start_in_template(start);
+        } else if self.phase < Phase::InBody {
+            self.start_before_body(start);
+        } else if self.foreign > 0 {
+            self.start_in_foreign(start);
+        } else {
+            self.start_in_html(start);
+        }
+    }
+
+    #[inline]
+    fn end(&mut self, tag: TagId) {
+        let kind = self.tags[tag].kind;
+        if !self.template.is_empty() {
+            self.end_in_template(tag);
+        } else if self.foreign > 0 {
+            self.end_in_foreign(tag, kind);
+        } else if self.stack.last().is_some_and(|top| top.kind.holds_text()) {
+            self.pop();
+        } else if self.phase < Phase::InBody {
+            self.end_before_body(tag);
+        } else {
+            self.end_in_html(tag, kind);
+        }
+    }
+
+    /// The rare tokens that lol_html reads differently from the standard.
+    fn check_tokenizer(&mut self, token: &Token, bytes: &[u8]) {
+        let misread = match token {
+            // After `<script type=>` it reads on as markup.
+            Token::Start { .. } => bytes[..bytes.len() - 1].trim_ascii_end().ends_with(b"="),
+            // It takes CDATA in an SVG title for a comment.
+            _ => bytes.starts_with(b"<![CDATA[") && (self.foreign > 0 || !self.template.is_empty()),
+        };
+        if misread {
+            self.records.give_up("a tag or CDATA section is malformed");
+        }
+    }
+
+    fn finish(mut self) -> Stop {
+        let rest = self.position..self.records.document.source.bytes.len();
+        let (page, bytes) = (self.records.document.source, &self.records.document.source.bytes[rest.clone()]);
+        if self.reads_text && (bytes.contains(&b'<') || !(page.is_utf8() || bytes.is_ascii())) {
+            self.records.give_up("the page is cut off");
+        } else if self.reads_text {
+            self.text(rest);
+        }
+        if self.stack.last().is_some_and(|top| top.kind.holds_text()) {
+            self.pop();
+        }
+        self.advance(Phase::InBody, Span::EMPTY);
+        self.pop_through(0);
+        if self.records.record.is_some() {
+            self.records.give_up("a selector depends on content that the stream does not keep");
+        }
+        self.records.stop.filter(|stop| *stop != Stop::Enough).unwrap_or(Stop::End)
+    }
+}
+
+impl Handler for Builder<'_> {
+    #[inline]
+    fn name(&mut self, name: TagName<'_>, is_end: bool) -> bool {
+        let tag = self.tags.id(name, &self.records);
+        let info = &self.tags[tag];
+        // `</p>` and `</br>` can make an element.
+        let is_read = if is_end { (tag == P || tag == BR) && info.may_start_record } else { info.is_read };
+        if is_read || self.reads_text || self.foreign > 0 || !self.template.is_empty() {
+            self.awaited = Some(tag);
+            return true;
+        }
+        self.skips_newline = false;
+        if is_end {
+            self.end(tag);
+        } else {
+            self.start(tag, Span::UNREAD, false);
+        }
+        self.needs_text() || self.records.stop.is_some()
+    }
+
+    #[inline]
+    fn token(&mut self, token: Token, span: Range<usize>) -> bool {
+        let bytes = &self.records.document.source.bytes[span.clone()];
+        if self.reads_text && self.position < span.start {
+            self.text(self.position..span.start);
+        }
+        self.position = span.end;
+        match (&token, self.awaited.take()) {
+            (Token::Start { self_closing }, Some(tag)) => {
+                if self.tags[tag].kind.holds_text() {
+                    self.check_tokenizer(&token, bytes);
+                }
+                self.skips_newline = false;
+                self.start(tag, span.into(), *self_closing);
+            }
+            (Token::End, Some(tag)) => {
+                self.skips_newline = false;
+                self.end(tag);
+            }
+            (Token::Comment | Token::Doctype, _) => {
+                self.skips_newline = false;
+                match token {
+                    Token::Doctype => self.doctype(span.into()),
+                    _ => self.check_tokenizer(&token, bytes),
+                }
+            }
+            (_, None) => {}
+        }
+        self.reads_text = self.template.is_empty() && self.needs_text();
+        if self.cut_foreign && (self.foreign > 0 || self.top().kind.holds_text() || !self.template.is_empty()) {
+            self.records.give_up("SVG or MathML is misnested");
+        }
+        self.records.stop.is_none() && !self.cut_foreign
+    }
+}

@@ -1,0 +1,195 @@
+//! Keeps the elements that may matter, judges them once enough has arrived, and hands matches to the visitor.
+
+use super::{Stop, moves::Suspended};
+use crate::html::selector::{Matcher, Survey, Verdict};
+use crate::html::tree::{Document, Source, Span, TextKind};
+use crate::html::{Element, Query, Visitor};
+
+/// The survey's number for the item selector. Probes have their indexes.
+const ITEMS: usize = usize::MAX;
+/// A record that waits for its siblings is tried this often, and then only each time that it has doubled.
+const EAGER_TRIES: u32 = 8;
+
+/// From `cursor` on, every element is kept whole, and has not been judged.
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub cursor: usize,
+    tries: u32,
+    next_try: usize,
+}
+
+impl Record {
+    pub fn at(cursor: usize) -> Self {
+        Self { cursor, tries: 0, next_try: 0 }
+    }
+}
+
+pub struct Records<'a> {
+    pub document: Document<'a>,
+    pub survey: Survey<'a>,
+    pub record: Option<Record>,
+    pub suspended: Option<Suspended>,
+    /// No element with this serial number or a later one has been judged by its surroundings.
+    pub judged: u32,
+    /// How much more rearranging is allowed, before the tree is the quicker way.
+    pub budget: usize,
+    /// The first reason to stop. Nothing is reported after it.
+    pub stop: Option<Stop>,
+    query: &'a Query,
+    visitor: &'a mut dyn Visitor,
+    /// The probes that have not been found.
+    missing: Vec<usize>,
+    has_reported: bool,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(source: Source<'a>, query: &'a Query, visitor: &'a mut dyn Visitor) -> Self {
+        let mut survey = Survey::default();
+        survey.add_target(ITEMS, &query.items);
+        query.probes.iter().enumerate().for_each(|(index, probe)| survey.add_target(index, &probe.selector));
+        query.fields.iter().for_each(|field| survey.add_field(field));
+        Self {
+            document: Document::new(source),
+            survey,
+            record: None,
+            suspended: None,
+            judged: 0,
+            budget: source.bytes.len() + 10_000,
+            stop: None,
+            query,
+            visitor,
+            missing: (0..query.probes.len()).collect(),
+            has_reported: false,
+        }
+    }
+
+    pub fn give_up(&mut self, reason: &'static str) {
+        self.stop.get_or_insert(Stop::Unsure(reason));
+    }
+
+    #[inline]
+    pub fn open(&mut self, name: u32, tag: Span, may_start_record: bool) {
+        self.document.open(name, tag, self.record.is_none());
+        if may_start_record && self.record.is_none() {
+            self.consider();
+        }
+    }
+
+    fn consider(&mut self) {
+        let Some(element) = self.document.current().filter(|each| self.survey.looks_like_record(*each)) else { return };
+        let index = element.index();
+        if !self.survey.starts_record(element) {
+            self.judged = self.document.next_serial();
+        } else if self.suspended.is_some() {
+            self.give_up("a match is misplaced inside a table, and a browser moves it before the table");
+        } else if !self.finds_presence(index) || self.starts_record(index) {
+            self.document.keep_current_whole();
+            self.record = Some(Record::at(index));
+        }
+    }
+
+    fn starts_record(&self, index: usize) -> bool {
+        self.document.element(index).is_some_and(|element| self.survey.starts_record(element))
+    }
+
+    /// Reports probes whose content nobody reads, so that a container such as `main` need not be kept whole.
+    fn finds_presence(&mut self, index: usize) -> bool {
+        let mut found = false;
+        for probe in self.missing.clone() {
+            if !self.query.probes[probe].is_read && self.verdict(probe, index) == Verdict::Yes {
+                self.report(probe, index);
+                (found, self.judged) = (true, self.document.next_serial());
+            }
+        }
+        found
+    }
+
+    #[inline]
+    pub fn text(&mut self, span: Span, kind: TextKind) {
+        if self.record.is_some() {
+            self.document.add_text(span, kind);
+        }
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        let Some(record) = self.record else {
+            self.document.drop_content_and_close(self.survey.needs_siblings);
+            return;
+        };
+        self.document.close();
+        match self.document.current() {
+            Some(open) if open.index() >= record.cursor => {}
+            Some(_) if self.document.len() < record.next_try || self.suspended.is_some() => {}
+            _ => self.judge(record),
+        }
+    }
+
+    /// Goes through the kept elements, which are all closed, until one has to wait for more of the page.
+    fn judge(&mut self, mut record: Record) {
+        self.judged = self.document.next_serial();
+        while record.cursor < self.document.len() && self.stop.is_none() {
+            let index = record.cursor;
+            let item = self.verdict(ITEMS, index);
+            let waits = item == Verdict::Maybe
+                || (item == Verdict::Yes && self.query.reads_next && !self.has_next_sibling(index))
+                || self.missing.iter().any(|probe| self.verdict(*probe, index) == Verdict::Maybe);
+            if waits {
+                record.tries += 1;
+                if record.tries > EAGER_TRIES {
+                    record.next_try = 2 * self.document.len() - index;
+                }
+                self.record = Some(record);
+                return;
+            }
+            while let Some(probe) = self.missing.iter().find(|probe| self.verdict(**probe, index) == Verdict::Yes) {
+                self.report(*probe, index);
+            }
+            if item == Verdict::Yes && !self.visitor.has_enough() {
+                self.report(ITEMS, index);
+            }
+            record = Record::at(index + 1);
+        }
+        self.record = None;
+        if !self.survey.needs_siblings {
+            self.document.drop_content();
+        }
+    }
+
+    fn has_next_sibling(&self, index: usize) -> bool {
+        self.document.element(index).is_some_and(|item| item.next_sibling().is_some() || item.has_all_siblings())
+    }
+
+    #[inline]
+    fn verdict(&self, target: usize, index: usize) -> Verdict {
+        let selector = self.query.probes.get(target).map_or(&self.query.items, |probe| &probe.selector);
+        let judge = |element: Element<'_>| Matcher::new(element.tree().root(), selector).verdict(element);
+        self.document.element(index).map_or(Verdict::No, judge)
+    }
+
+    fn report(&mut self, target: usize, index: usize) {
+        if target != ITEMS {
+            self.missing.retain(|probe| *probe != target);
+            self.survey.remove_target(target);
+        }
+        let Some(element) = self.document.element(index).filter(|_| self.stop.is_none()) else { return };
+        match target {
+            ITEMS => self.visitor.item(element, self.document.base_href()),
+            probe => self.visitor.probe(probe, element, self.document.base_href()),
+        }
+        self.has_reported |= self.query.probes.get(target).is_none_or(|probe| probe.is_read);
+        if self.document.is_doubted() {
+            self.give_up("a field depends on a part of the page outside its item");
+        } else if self.visitor.has_enough() {
+            self.stop = Some(Stop::Enough);
+        }
+    }
+
+    pub fn base(&mut self, tag: Span) {
+        let Some(href) = self.document.source.attribute(tag, "href") else { return };
+        if self.suspended.is_some() || (self.document.base_href.is_none() && self.has_reported) {
+            self.give_up("a <base> comes after the first item, or inside a table");
+        }
+        self.document.base_href.get_or_insert_with(|| href.into_owned());
+    }
+}

@@ -1,0 +1,293 @@
+//! What the HTML standard's tree construction knows about each tag name.
+
+use rustc_hash::FxHashMap;
+
+use super::records::Records;
+use super::tokens::TagName;
+use crate::html::tree::{Name, Namespace};
+
+/// A tag name, numbered within one page.
+pub type TagId = usize;
+
+/// The tags that the standard's rules name or imply get the first numbers.
+const NAMED: [&str; 17] = [
+    "", "html", "head", "body", "p", "br", "img", "table", "tbody", "tr", "colgroup", "select", "option", "optgroup",
+    "ruby", "rtc", "template",
+];
+/// An element that has left the stack of open elements, but still encloses those above it there.
+pub const GONE: TagId = 0;
+pub const HTML: TagId = 1;
+pub const HEAD: TagId = 2;
+pub const BODY: TagId = 3;
+pub const P: TagId = 4;
+pub const BR: TagId = 5;
+pub const IMG: TagId = 6;
+pub const TABLE: TagId = 7;
+pub const TBODY: TagId = 8;
+pub const TR: TagId = 9;
+pub const COLGROUP: TagId = 10;
+pub const SELECT: TagId = 11;
+pub const OPTION: TagId = 12;
+pub const OPTGROUP: TagId = 13;
+pub const RUBY: TagId = 14;
+pub const RTC: TagId = 15;
+pub const TEMPLATE: TagId = 16;
+
+/// Tags with the same rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Other,
+    Block,
+    Paragraph,
+    Heading,
+    Pre,
+    ListItem,
+    Definition,
+    Anchor,
+    Formatting,
+    Nobr,
+    Object,
+    Button,
+    Form,
+    Void,
+    Source,
+    Image,
+    Input,
+    Rule,
+    Select,
+    Option,
+    RubyBase,
+    RubyText,
+    Foreign(Namespace),
+    /// Holds text, not markup, and may stand in the head.
+    HeadText,
+    /// `script` and `style`, which may stand in a table too.
+    Script,
+    /// Holds text, and belongs to the body.
+    BodyText,
+    Meta,
+    Template,
+    Html,
+    Head,
+    Body,
+    Frameset,
+    Frame,
+    Table,
+    Caption,
+    Colgroup,
+    Col,
+    Section,
+    Row,
+    Cell,
+}
+
+impl Kind {
+    pub fn holds_text(self) -> bool {
+        matches!(self, Self::HeadText | Self::Script | Self::BodyText)
+    }
+
+    pub fn is_table_part(self) -> bool {
+        matches!(self, Self::Caption | Self::Colgroup | Self::Col | Self::Section | Self::Row | Self::Cell)
+    }
+
+    /// Content that the standard moves out of such an element goes before its table.
+    pub fn holds_only_table_parts(self) -> bool {
+        matches!(self, Self::Table | Self::Section | Self::Row)
+    }
+}
+
+/// The standard's sets of elements, as bits.
+pub type Sets = u16;
+pub const SPECIAL: Sets = 1;
+pub const SCOPE: Sets = 1 << 1;
+pub const LIST_SCOPE: Sets = 1 << 2;
+pub const BUTTON_SCOPE: Sets = 1 << 3;
+pub const TABLE_SCOPE: Sets = 1 << 4;
+pub const IMPLIED_END: Sets = 1 << 5;
+/// A new list item looks no further up for one to close.
+pub const HIDES_ITEMS: Sets = 1 << 6;
+/// Its start tag ends SVG or MathML.
+pub const BREAKS_OUT: Sets = 1 << 7;
+/// In SVG, or in MathML, its content is HTML again.
+pub const SVG_POINT: Sets = 1 << 8;
+pub const MATH_POINT: Sets = 1 << 9;
+pub const ANY_SCOPE: Sets = SCOPE | LIST_SCOPE | BUTTON_SCOPE;
+
+pub struct Tag {
+    pub name: Box<str>,
+    pub kind: Kind,
+    pub sets: Sets,
+    /// Its start tags are read whole even outside a record.
+    pub is_read: bool,
+    pub may_start_record: bool,
+    /// How many such HTML elements are open.
+    pub open: u32,
+    /// The document's number for the name, in each namespace.
+    names: [Option<u32>; 3],
+}
+
+pub struct Tags {
+    all: Vec<Tag>,
+    packed: FxHashMap<u64, TagId>,
+    long: FxHashMap<Box<[u8]>, TagId>,
+}
+
+impl Tags {
+    pub fn new(records: &Records<'_>) -> Self {
+        let packed = FxHashMap::with_capacity_and_hasher(100, Default::default());
+        let mut tags = Self { all: Vec::with_capacity(100), packed, long: FxHashMap::default() };
+        NAMED.into_iter().for_each(|name| _ = tags.add(name.into(), records));
+        tags
+    }
+
+    #[inline]
+    pub fn id(&mut self, name: TagName<'_>, records: &Records<'_>) -> TagId {
+        let known = match name {
+            TagName::Packed(packed) => self.packed.get(&packed),
+            TagName::Bytes(bytes) => self.long.get(bytes),
+        };
+        known.copied().unwrap_or_else(|| self.learn(name, records))
+    }
+
+    #[cold]
+    fn learn(&mut self, name: TagName<'_>, records: &Records<'_>) -> TagId {
+        let text = records.document.source.name(&name.to_bytes());
+        match name {
+            TagName::Packed(packed) => {
+                let id = NAMED.iter().position(|named| *named == text).unwrap_or_else(|| self.add(text, records));
+                *self.packed.entry(packed).or_insert(id)
+            }
+            TagName::Bytes(bytes) => {
+                // No name has a space, so these keys cannot meet a name as it was written.
+                let key = format!(" {text}").into_bytes().into_boxed_slice();
+                let id = self.long.get(&key).copied().unwrap_or_else(|| self.add(text, records));
+                self.long.extend([(key, id), (bytes.into(), id)]);
+                id
+            }
+        }
+    }
+
+    fn add(&mut self, name: String, records: &Records<'_>) -> TagId {
+        let (kind, survey) = (kind(&name), &records.survey);
+        let matters = |name: &str| survey.may_start_record(name) || survey.reads_attributes_of(name);
+        let is_read = match kind {
+            Kind::Formatting | Kind::Nobr | Kind::Foreign(_) | Kind::Image | Kind::Template => true,
+            Kind::Html | Kind::Body => true,
+            _ if kind.is_table_part() && ["tbody", "tr", "colgroup"].iter().any(|n| survey.may_start_record(n)) => true,
+            _ => kind.holds_text() || matches!(&*name, "base" | "input") || matters(&name),
+        };
+        let (sets, may_start_record) = (sets(&name, kind), survey.may_start_record(&name));
+        self.all.push(Tag { name: name.into(), kind, sets, is_read, may_start_record, open: 0, names: [None; 3] });
+        self.all.len() - 1
+    }
+}
+
+impl Tag {
+    #[inline]
+    pub fn name_in(&mut self, namespace: Namespace, records: &mut Records<'_>) -> u32 {
+        *self.names[namespace as usize]
+            .get_or_insert_with(|| records.document.add_name(Name::new(namespace.spell_element(&self.name), namespace)))
+    }
+}
+
+impl std::ops::Index<TagId> for Tags {
+    type Output = Tag;
+
+    fn index(&self, id: TagId) -> &Tag {
+        &self.all[id]
+    }
+}
+
+impl std::ops::IndexMut<TagId> for Tags {
+    fn index_mut(&mut self, id: TagId) -> &mut Tag {
+        &mut self.all[id]
+    }
+}
+
+#[rustfmt::skip]
+fn kind(name: &str) -> Kind {
+    match name {
+        "address" | "article" | "aside" | "blockquote" | "center" | "details" | "dialog" | "dir" | "div" | "dl"
+        | "fieldset" | "figcaption" | "figure" | "footer" | "header" | "hgroup" | "main" | "menu" | "nav" | "ol"
+        | "search" | "section" | "summary" | "ul" => Kind::Block,
+        "p" => Kind::Paragraph,
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Kind::Heading,
+        "pre" | "listing" => Kind::Pre,
+        "li" => Kind::ListItem,
+        "dd" | "dt" => Kind::Definition,
+        "a" => Kind::Anchor,
+        "b" | "big" | "code" | "em" | "font" | "i" | "s" | "small" | "strike" | "strong" | "tt" | "u" => {
+            Kind::Formatting
+        }
+        "nobr" => Kind::Nobr,
+        "applet" | "marquee" | "object" => Kind::Object,
+        "button" => Kind::Button,
+        "form" => Kind::Form,
+        "area" | "br" | "embed" | "img" | "keygen" | "wbr" => Kind::Void,
+        "param" | "source" | "track" => Kind::Source,
+        "image" => Kind::Image,
+        "input" => Kind::Input,
+        "hr" => Kind::Rule,
+        "select" => Kind::Select,
+        "option" | "optgroup" => Kind::Option,
+        "rb" | "rtc" => Kind::RubyBase,
+        "rp" | "rt" => Kind::RubyText,
+        "svg" => Kind::Foreign(Namespace::Svg),
+        "math" => Kind::Foreign(Namespace::MathMl),
+        "title" | "noframes" | "noscript" => Kind::HeadText,
+        "script" | "style" => Kind::Script,
+        "textarea" | "xmp" | "iframe" | "noembed" | "plaintext" => Kind::BodyText,
+        "base" | "basefont" | "bgsound" | "link" | "meta" => Kind::Meta,
+        "template" => Kind::Template,
+        "html" => Kind::Html,
+        "head" => Kind::Head,
+        "body" => Kind::Body,
+        "frameset" => Kind::Frameset,
+        "frame" => Kind::Frame,
+        "table" => Kind::Table,
+        "caption" => Kind::Caption,
+        "colgroup" => Kind::Colgroup,
+        "col" => Kind::Col,
+        "tbody" | "thead" | "tfoot" => Kind::Section,
+        "tr" => Kind::Row,
+        "td" | "th" => Kind::Cell,
+        _ => Kind::Other,
+    }
+}
+
+/// These follow html5ever. Elements that never stay open do not need theirs.
+#[rustfmt::skip]
+fn sets(name: &str, kind: Kind) -> Sets {
+    let special = match kind {
+        Kind::Other => name == "isindex",
+        Kind::Block => !matches!(name, "dialog" | "search"),
+        Kind::Anchor | Kind::Formatting | Kind::Nobr | Kind::Option | Kind::RubyBase | Kind::RubyText => false,
+        _ => true,
+    };
+    let scopes = match kind {
+        Kind::Html | Kind::Table | Kind::Template => ANY_SCOPE | TABLE_SCOPE,
+        Kind::Object | Kind::Caption | Kind::Cell | Kind::Select => ANY_SCOPE,
+        Kind::Button => BUTTON_SCOPE,
+        _ if matches!(name, "ol" | "ul") => LIST_SCOPE,
+        _ => 0,
+    };
+    let implied_end = matches!(
+        kind, Kind::Definition | Kind::ListItem | Kind::Option | Kind::Paragraph | Kind::RubyBase | Kind::RubyText
+    );
+    let breaks_out = matches!(kind, Kind::Heading | Kind::Pre | Kind::ListItem | Kind::Definition | Kind::Nobr)
+        || (kind == Kind::Formatting && name != "font")
+        || matches!(
+            name,
+            "blockquote" | "body" | "br" | "center" | "div" | "dl" | "embed" | "head" | "hr" | "img" | "menu" | "meta"
+                | "ol" | "p" | "ruby" | "span" | "sub" | "sup" | "table" | "ul" | "var"
+        );
+    let memberships = [
+        (SPECIAL, special),
+        (HIDES_ITEMS, special && !matches!(name, "address" | "div" | "p")),
+        (IMPLIED_END, implied_end),
+        (BREAKS_OUT, breaks_out),
+        (SVG_POINT, matches!(name, "foreignobject" | "desc" | "title")),
+        (MATH_POINT, matches!(name, "mi" | "mo" | "mn" | "ms" | "mtext")),
+    ];
+    memberships.into_iter().filter(|(_, is_member)| *is_member).fold(scopes, |sets, (set, _)| sets | set)
+}

@@ -1,0 +1,144 @@
+//! The stream gives what the tree gives, or says that it cannot.
+
+use encoding_rs::{BIG5, Encoding, GB18030, SHIFT_JIS, UTF_8, WINDOWS_1252};
+
+use super::soup::{Soup, for_each_seed};
+use crate::html::stream::{Options, Stop};
+use crate::html::{Element, Expression, MAX_DEPTH, Query, Selector, Tree, Visitor};
+
+/// Writes down all that a visitor could learn.
+#[derive(Debug, PartialEq)]
+struct Transcript {
+    items: Vec<String>,
+    probes: [Option<String>; 2],
+}
+
+struct Witness<'a> {
+    fields: &'a [Expression],
+    limit: usize,
+    seen: Transcript,
+}
+
+impl Visitor for Witness<'_> {
+    fn item(&mut self, item: Element<'_>, base_href: Option<&str>) {
+        let read = |field: &Expression| {
+            let all: Vec<_> = field.find_all(item).into_iter().map(Element::outer_html).collect();
+            (field.find(item).map(|found| (found.text(), found.attribute("href"))), all)
+        };
+        let fields: Vec<_> = self.fields.iter().map(read).collect();
+        self.seen.items.push(format!("{} {fields:?} {base_href:?}", item.outer_html()));
+    }
+
+    fn probe(&mut self, index: usize, element: Element<'_>, base_href: Option<&str>) {
+        let seen = if index == 0 { format!("{} {base_href:?}", element.outer_html()) } else { "present".into() };
+        assert_eq!(self.seen.probes[index].replace(seen), None);
+    }
+
+    fn has_enough(&self) -> bool {
+        self.seen.items.len() >= self.limit
+    }
+}
+
+struct Trial {
+    query: Query,
+    fields: Vec<Expression>,
+    encoding: &'static Encoding,
+    description: String,
+}
+
+impl Trial {
+    fn new(soup: &mut Soup) -> Self {
+        let items = (!soup.chance(10)).then(|| soup.selector());
+        let fields: Vec<_> = (0..soup.below(3)).map(|_| soup.expression()).collect();
+        let probes: Vec<_> = (0..soup.pick(&[0, 0, 0, 1, 2])).map(|_| soup.selector()).collect();
+        let encoding = if soup.chance(90) { UTF_8 } else { soup.pick(&[WINDOWS_1252, SHIFT_JIS, BIG5, GB18030]) };
+        let description = format!("items {items:?}, fields {fields:?}, probes {probes:?}, in {}", encoding.name());
+        let parse = |text: &String| Selector::parse(text).unwrap();
+        let fields: Vec<_> = fields.iter().map(|field| Expression::parse(field).unwrap()).collect();
+        let query = Query::new(items.as_ref().map(parse), &fields, &[], probes.iter().map(parse).collect());
+        Self { query: query.with_unread_probes(|index| index == 1), fields, encoding, description }
+    }
+
+    fn witness(&self, limit: usize) -> Witness<'_> {
+        Witness { fields: &self.fields, limit, seen: Transcript { items: Vec::new(), probes: [None, None] } }
+    }
+
+    fn by_tree(&self, page: &[u8]) -> Transcript {
+        let text = self.encoding.decode_without_bom_handling(page).0;
+        let tree = Tree::parse(text.strip_prefix('\u{feff}').unwrap_or(&text), MAX_DEPTH).unwrap();
+        self.query.visit(&tree, self.witness(usize::MAX)).seen
+    }
+
+    fn by_stream(&self, page: &[u8], chunk: usize, is_whole: bool, limit: usize) -> (Stop, Transcript) {
+        let (mut witness, options) = (self.witness(limit), Options { max_depth: MAX_DEPTH, is_whole, chunk });
+        (self.query.stream(page, self.encoding, options, &mut witness), witness.seen)
+    }
+
+    fn differs(&self, page: &[u8], chunk: usize) -> bool {
+        let (stop, seen) = self.by_stream(page, chunk, true, usize::MAX);
+        stop == Stop::End && seen != self.by_tree(page)
+    }
+
+    /// A smaller page that still shows the difference.
+    fn shrink(&self, mut page: Vec<u8>, chunk: usize) -> Vec<u8> {
+        for length in (1..40).rev().chain((1..20).rev()) {
+            for start in (0..page.len()).rev() {
+                let Some(after) = page.get(start + length..) else { continue };
+                let shorter = [&page[..start], after].concat();
+                if self.differs(&shorter, chunk) {
+                    page = shorter;
+                }
+            }
+        }
+        page
+    }
+}
+
+#[test]
+fn the_stream_equals_the_tree_on_tag_soup_at_any_chunk_size() {
+    let (mut trials, mut streamed, mut with_items) = (0, 0, 0);
+    for_each_seed(4000, |seed| {
+        let mut soup = Soup::new(seed);
+        let page = soup.page().into_bytes();
+        for _ in 0..3 {
+            let (trial, chunk) = (Trial::new(&mut soup), soup.pick(&[1, 2, 3, 7, 19, 64, usize::MAX, usize::MAX]));
+            if trial.encoding != UTF_8 && Encoding::for_bom(&page).is_some() {
+                continue;
+            }
+            let (stop, seen) = trial.by_stream(&page, chunk, true, usize::MAX);
+            if stop == Stop::End && seen != trial.by_tree(&page) {
+                let page = trial.shrink(page.clone(), chunk);
+                let (stream, tree) = (trial.by_stream(&page, chunk, true, usize::MAX).1, trial.by_tree(&page));
+                let page = String::from_utf8_lossy(&page);
+                panic!(
+                    "seed {seed}, chunk {chunk}, {}\n{page:?}\nstream {stream:?}\ntree   {tree:?}",
+                    trial.description
+                );
+            }
+            trials += 1;
+            streamed += u64::from(stop == Stop::End);
+            with_items += u64::from(stop == Stop::End && !seen.items.is_empty());
+        }
+    });
+    println!("{trials} trials, {streamed} streamed, {with_items} of those with items");
+    assert!(streamed * 10 > trials * 7 && with_items * 4 > trials, "too few trials test the stream");
+}
+
+#[test]
+fn a_prefix_that_has_enough_gives_the_first_items_of_the_page() {
+    let mut stopped = 0;
+    for_each_seed(6000, |seed| {
+        let mut soup = Soup::new(seed);
+        let (page, trial) = (soup.page().into_bytes(), Trial::new(&mut soup));
+        let prefix = &page[..soup.below(page.len() + 1)];
+        let (stop, early) = trial.by_stream(prefix, usize::MAX, false, 2);
+        if stop == Stop::Enough {
+            stopped += 1;
+            let (stop, again) = trial.by_stream(prefix, usize::MAX, true, 2);
+            assert_eq!((stop, &again), (Stop::Enough, &early), "seed {seed}");
+            let (stop, all) = trial.by_stream(&page, usize::MAX, true, usize::MAX);
+            assert!(stop != Stop::End || all.items[..2] == early.items, "seed {seed}");
+        }
+    });
+    assert!(stopped > 50, "only {stopped} prefixes had enough");
+}

@@ -1,0 +1,114 @@
+//! Reads text and attributes from the page's bytes, once the tokenizer has said where they are.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use htmlize::Context;
+
+use super::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextKind {
+    /// Decoded by html5ever, and held by the tree.
+    Stored,
+    /// With character references.
+    Escaped,
+    /// A script, a style or CDATA.
+    Raw,
+}
+
+/// A page in a charset where the bytes of `<`, `>`, quotes and the like mean nothing else, so that any part between
+/// them decodes as it would within the whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'s> {
+    pub bytes: &'s [u8],
+    encoding: &'static Encoding,
+}
+
+impl<'s> Source<'s> {
+    pub fn new(bytes: &'s [u8], encoding: &'static Encoding) -> Self {
+        Self { bytes, encoding }
+    }
+
+    pub fn is_utf8(self) -> bool {
+        self.encoding == UTF_8
+    }
+
+    pub(in crate::html) fn text(self, span: Span, kind: TextKind) -> Cow<'s, str> {
+        self.decode(&self.bytes[span.range()], (kind == TextKind::Escaped).then_some(Context::General))
+    }
+
+    /// The name of a tag or an attribute.
+    pub fn name(self, bytes: &[u8]) -> String {
+        self.decode(bytes, None).to_ascii_lowercase()
+    }
+
+    pub fn value(self, bytes: &'s [u8]) -> Cow<'s, str> {
+        self.decode(bytes, Some(Context::Attribute))
+    }
+
+    /// The value of the first attribute with this name, in any case.
+    pub(in crate::html) fn attribute(self, tag: Span, name: &str) -> Option<Cow<'s, str>> {
+        self.raw_attribute(tag, name).map(|value| self.value(value))
+    }
+
+    #[inline]
+    pub(in crate::html) fn raw_attribute(self, tag: Span, name: &str) -> Option<&'s [u8]> {
+        let mut attributes = self.attributes(tag);
+        let found = if name.is_ascii() {
+            attributes.find(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes()))
+        } else {
+            attributes.find(|(own, _)| self.name(own).eq_ignore_ascii_case(name))
+        };
+        found.map(|(_, value)| value)
+    }
+
+    /// The names and values in a whole start tag, as written, repeated ones included.
+    #[inline]
+    pub(in crate::html) fn attributes(self, tag: Span) -> impl Iterator<Item = (&'s [u8], &'s [u8])> {
+        let ends_name = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
+        let mut rest = split_where(&self.bytes[tag.range()], 0, ends_name).1;
+        std::iter::from_fn(move || {
+            rest = split_where(rest, 0, |byte| !byte.is_ascii_whitespace() && byte != b'/').1;
+            rest.first().filter(|byte| **byte != b'>')?;
+            let (name, after) = split_where(rest, 1, |byte| byte == b'=' || ends_name(byte));
+            let value;
+            (value, rest) = match after.trim_ascii_start() {
+                [b'=', after @ ..] => match after.trim_ascii_start() {
+                    [quote @ (b'"' | b'\''), quoted @ ..] => {
+                        let length = memchr::memchr(*quote, quoted)?;
+                        (&quoted[..length], &quoted[length + 1..])
+                    }
+                    bare => split_where(bare, 0, |byte| byte.is_ascii_whitespace() || byte == b'>'),
+                },
+                after => (&after[..0], after),
+            };
+            Some((name, value))
+        })
+    }
+
+    fn decode<'b>(self, bytes: &'b [u8], references: Option<Context>) -> Cow<'b, str> {
+        let (mut text, is_broken) = self.encoding.decode_without_bom_handling(bytes);
+        if is_broken && !self.is_utf8() {
+            // The end of the input swallows more of a broken GB18030 character than the delimiter after it would.
+            let mut delimited = self.encoding.decode_without_bom_handling(&[bytes, b"<"].concat()).0.into_owned();
+            delimited.pop();
+            text = delimited.into();
+        }
+        if memchr::memchr3(b'&', b'\r', 0, bytes).is_none() {
+            return text;
+        }
+        if memchr::memchr2(b'\r', 0, bytes).is_some() {
+            text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}").into();
+        }
+        match references {
+            Some(context) => htmlize::unescape_in(text, context),
+            None => text,
+        }
+    }
+}
+
+#[inline]
+fn split_where(bytes: &[u8], from: usize, stops: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    bytes.split_at(bytes[from..].iter().position(|byte| stops(*byte)).map_or(bytes.len(), |at| from + at))
+}
