@@ -25,11 +25,13 @@ pub async fn record(
     let Some(recording) = outcome.recording.as_ref().filter(|_| has_arrived) else {
         return Err(Failure { exit: outcome.exit(), diagnostics: outcome.diagnostics });
     };
-    let mut provenance = project.provenance(&plan.name)?;
-    provenance.cases.insert(case.into(), outcome.figures());
-    let mut changes = Changes::default();
-    changes.write_recording(&plan.name, case, recording);
-    changes.write_provenance(&plan.name, provenance);
-    project.commit(&changes)?;
+    project.update(|| {
+        let mut provenance = project.provenance(&plan.name)?;
+        provenance.cases.insert(case.into(), outcome.figures());
+        let mut changes = Changes::default();
+        changes.write_recording(&plan.name, case, recording);
+        changes.write_provenance(&plan.name, provenance);
+        Ok(changes)
+    })?;
     Ok(outcome)
 }

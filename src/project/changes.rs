@@ -3,6 +3,7 @@
 //! New files are first written to a staging folder, where a full disk harms nothing. Renaming that folder commits
 //! them, and they are then moved into place. If the process dies after the rename, the next command finishes the move.
 
+use std::borrow::Borrow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path};
@@ -51,8 +52,15 @@ impl Project {
         if changes.writes.is_empty() && changes.removals.is_empty() {
             return Ok(());
         }
+        self.update(|| Ok(changes))
+    }
+
+    /// Commits changes that depend on what is stored now. No other process writes while `prepare` reads.
+    pub fn update<C: Borrow<Changes>>(&self, prepare: impl FnOnce() -> Result<C, Failure>) -> Result<(), Failure> {
         let _lock = self.lock(File::lock)?;
         self.finish()?;
+        let prepared = prepare()?;
+        let changes = prepared.borrow();
         for (path, text) in &changes.expected {
             if super::files::read_text(&self.root.join(path)).ok() != *text {
                 let changed = Diagnostic::error(&codes::FILE_ERROR, format!("{path} changed while this command ran"));

@@ -98,6 +98,9 @@ fn entry(record: &ByteRecord, columns: &[Option<String>], plan: &Plan) -> Entry 
             break;
         };
         if let Some(name) = column {
+            // An open quotation mark would otherwise swallow the rows below it as one input.
+            fault =
+                fault.or(cell.contains(&b'\n').then_some("a cell runs over a line: is a quotation mark left open?"));
             values.insert(name.clone(), plan.inputs.typed(name, &String::from_utf8_lossy(cell)));
             fault =
                 fault.or(str::from_utf8(cell).err().map(|_| "the row is not UTF-8: save the sheet as \"CSV UTF-8\""));
