@@ -1,5 +1,8 @@
 //! Tests that drive the real binary. They are one test binary, so that they link once.
 
+mod docs;
+mod project;
 mod retrieval;
+mod running;
 mod support;
 mod web;

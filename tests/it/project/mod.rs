@@ -1,0 +1,5 @@
+//! A project's files, and the commands that keep them.
+
+mod durability;
+mod fixtures;
+mod specs;

@@ -1,0 +1,129 @@
+//! `run --batch`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::{Outcome, Reply, Sandbox, Site, column, listing, shop};
+
+fn project() -> (Sandbox, Site) {
+    let site = Site::serve(|hit| match hit.query("q").as_deref() {
+        None => Reply::new("text/plain", "User-agent: *\nDisallow: /?q=private"),
+        Some("gone") => Reply::not_found(),
+        Some("odd") => Reply::html("<p>Other"),
+        Some(query) => {
+            std::thread::sleep(Duration::from_millis(if query == "slow" { 200 } else { 0 }));
+            Reply::html(listing(&[query]))
+        }
+    });
+    let sandbox = Sandbox::project();
+    let schema =
+        json!({"properties": {"query": {"type": "string"}, "max_price": {"type": "integer"}}, "required": ["query"]});
+    sandbox.spec(&shop(&site.url("/?q={query}&max={max_price}"), json!({"input_schema": schema})));
+    (sandbox, site)
+}
+
+fn batch(sandbox: &Sandbox, content: impl AsRef<[u8]>, more: &[&str]) -> Outcome {
+    sandbox.write("inputs", content);
+    sandbox.run(&[&["run", "shop", "--batch", "inputs"], more].concat())
+}
+
+fn queries<T: AsRef<str>>(queries: &[T]) -> String {
+    queries.iter().map(|query| format!("{}\n", json!({"query": query.as_ref()}))).collect()
+}
+
+fn each(outcome: &Outcome, key: &str) -> Value {
+    column(&outcome.json_lines().into(), key)
+}
+
+#[test]
+fn every_input_gets_a_line_in_order_whatever_its_state() {
+    let (sandbox, _site) = project();
+    let inputs =
+        format!("{}\n{{\"query\": 5}}\nnot json\n{}", queries(&["slow", "gone", "odd", "private"]), queries(&["mug"]));
+    let outcome = batch(&sandbox, inputs, &[]).exits(3).says("line 7 is not one JSON object");
+    assert_eq!(each(&outcome, "state"), json!(["ok", "not_found", "drift", "refused", "error", "error", "ok"]));
+    let first = &outcome.json_lines()[0];
+    assert_eq!((&first["input"], &first["rows"][0]["name"]), (&json!({"query": "slow"}), &json!("slow")));
+    assert_eq!((&first["stopped"], &first["pages"][0]["status"]), (&json!("last_page"), &json!(200)));
+    batch(&sandbox, queries(&["odd", "mug"]), &[]).exits(1);
+    batch(&sandbox, "{}", &[]).exits(2);
+}
+
+#[test]
+fn connections_are_reused_and_shards_cover_the_inputs() {
+    let (sandbox, site) = project();
+    let all: Vec<_> = (0..100).map(|n| format!("q{n}")).collect();
+    assert_eq!(batch(&sandbox, queries(&all), &[]).exits(0).json_lines().len(), 100);
+    assert!(site.connections() <= 20, "{}", site.connections());
+    let shard = |shard| each(&batch(&sandbox, queries(&all[..3]), &["--shard", shard]).exits(0), "input");
+    assert_eq!((shard("1/2"), shard("2/2")), (json!([{"query": "q0"}, {"query": "q2"}]), json!([{"query": "q1"}])));
+    batch(&sandbox, "{}", &["--shard", "3/2"]).exits(2);
+}
+
+#[test]
+fn results_stream_while_stdin_is_still_open() {
+    let (sandbox, _site) = project();
+    let mut command = sandbox.command(&["run", "shop", "--batch", "-"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    for query in ["mug", "lamp"] {
+        child.stdin.as_ref().unwrap().write_all(queries(&[query]).as_bytes()).unwrap();
+        assert!(lines.next().unwrap().unwrap().contains(query));
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_sheet_works_as_spreadsheets_save_it() {
+    let (sandbox, _site) = project();
+    let clean = "query,max_price\n\"red, blue\",5\ncafé,\n";
+    let utf16: Vec<u8> =
+        "\u{feff}query\tmax_price\r\nred, blue\t5\r\ncafé\t\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let sheets: [&[u8]; 5] = [
+        clean.as_bytes(),
+        "\u{feff}query;max_price\r\nred, blue;5\r\n;\r\n\r\ncafé;\r\n".as_bytes(),
+        "sep=;\nMy searches;;\n;;\nQuery; Max Price;Note\nred, blue; 5;x\ncafé".as_bytes(),
+        "query,max_price\r\"red, blue\",5\rcafé,\r".as_bytes(),
+        &utf16,
+    ];
+    for sheet in sheets {
+        let wanted = json!([{"query": "red, blue", "max_price": 5}, {"query": "café"}]);
+        assert_eq!(each(&batch(&sandbox, sheet, &[]).exits(0), "input"), wanted, "{}", String::from_utf8_lossy(sheet));
+    }
+    assert_eq!(each(&batch(&sandbox, "query\nred, blue\n", &[]).exits(0), "input"), json!([{"query": "red, blue"}]));
+}
+
+#[test]
+fn a_sheet_that_cannot_be_read_names_the_cause() {
+    let (sandbox, site) = project();
+    let cases: [(&[u8], &str); 7] = [
+        (b"mug\nlamp\n", "start the file with the header: query,max_price"),
+        (b"query,max_prise\nmug,5\n", "did you mean `max_price`?"),
+        (b"query,max_price\nred, blue,5\n", "more cells than the header"),
+        (b"query,max_price\n\"mug,5\nlamp,6\n", "quotation mark"),
+        (b"query\ncaf\xe9\n", "CSV UTF-8"),
+        (b"[{\"query\": \"mug\"}]", "JSON array"),
+        (b"\n", "no inputs"),
+    ];
+    for (sheet, cause) in cases {
+        batch(&sandbox, sheet, &[]).exits(2).says(cause);
+    }
+    assert_eq!(site.connections(), 0);
+}
+
+#[test]
+fn an_interrupted_batch_resumes_where_it_stopped() {
+    let (sandbox, site) = project();
+    let inputs = queries(&["gone", "b", "c", "d"]);
+    let whole = batch(&sandbox, &inputs, &[]).exits(3).stdout;
+    sandbox.write("out.jsonl", &whole[..whole.find("{\"query\":\"c\"}").unwrap() + 20]);
+    let before = site.pages().len();
+    batch(&sandbox, &inputs, &["--resume", "out.jsonl"]).exits(3).says("2 done earlier");
+    assert_eq!((sandbox.read("out.jsonl"), site.pages().len() - before), (whole.clone(), 2));
+
+    batch(&sandbox, queries(&["other"]), &["--resume", "out.jsonl"]).exits(2).says("another input");
+    assert_eq!(sandbox.read("out.jsonl"), whole);
+}

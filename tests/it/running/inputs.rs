@@ -1,0 +1,56 @@
+//! Inputs, and `effect`.
+
+use serde_json::json;
+
+use crate::support::{Reply, Sandbox, Site, listing, shop};
+
+fn project() -> (Sandbox, Site) {
+    let site = Site::serve(|_| Reply::html(listing(&["mug"])));
+    let properties = json!({"query": {"type": "string"}, "page": {"type": "integer", "minimum": 1, "default": 1}, "sort": {"enum": ["new", "cheap"]}});
+    let sandbox = Sandbox::project();
+    let schema = json!({"input_schema": {"properties": properties, "required": ["query"]}});
+    sandbox.spec(&shop(&site.url("/find/{query}?page={page}&sort={sort}"), schema));
+    (sandbox, site)
+}
+
+#[test]
+fn inputs_are_converted_defaulted_and_encoded() {
+    let (sandbox, site) = project();
+    sandbox.run(&["run", "shop", "query=a b/c=é"]).exits(0);
+    sandbox.run(&["run", "shop", "query=1", "page=2", "sort=new"]).exits(0);
+    assert_eq!(site.pages(), ["/find/a%20b%2Fc%3D%C3%A9?page=1", "/find/1?page=2&sort=new"]);
+}
+
+#[test]
+fn wrong_inputs_exit_2_and_send_nothing() {
+    let (sandbox, site) = project();
+    let cases = [
+        (&["page=2"][..], "`query` is required"),
+        (&["query=a", "page=two"], "the input `page`"),
+        (&["query=a", "page=0"], "minimum"),
+        (&["query=a", "sort=old"], "the input `sort`"),
+        (&["query=a", "pgae=2"], "did you mean `page`?"),
+        (&["query=a", "query=b"], "twice"),
+        (&["query=.."], "`..`"),
+        (&["mug"], "NAME=VALUE"),
+    ];
+    for (inputs, message) in cases {
+        assert_eq!(sandbox.run(&[&["run", "shop"], inputs].concat()).exits(2).says(message).stdout, "");
+    }
+    assert_eq!(site.connections(), 0);
+}
+
+#[test]
+fn a_write_spec_runs_live_only_when_allowed() {
+    let site = Site::serve(|_| Reply::html(listing(&["mug"])));
+    let sandbox = Sandbox::project();
+    sandbox.spec(&shop(&site.url("/order"), json!({"effect": "write"})));
+    sandbox.write("inputs.jsonl", "{}");
+    for command in [&["run", "shop"][..], &["record", "shop"], &["run", "shop", "--batch", "inputs.jsonl"]] {
+        sandbox.run(command).exits(2).says("--allow-write");
+    }
+    assert_eq!(site.connections(), 0);
+    sandbox.run(&["record", "shop", "--allow-write"]).exits(0);
+    sandbox.run(&["check", "--accept"]).exits(0);
+    assert_eq!(site.pages(), ["/order"]);
+}

@@ -1,0 +1,14 @@
+//! `webmint run`.
+
+mod batch;
+mod cases;
+mod corpus;
+mod detail;
+mod fields;
+mod inputs;
+mod json;
+mod marketplace;
+mod output;
+mod paging;
+mod secrets;
+mod states;

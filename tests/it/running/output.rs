@@ -1,0 +1,43 @@
+//! Output formats.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{Outcome, Sandbox, listing, shop};
+
+fn project(page: &str) -> Sandbox {
+    let sandbox = Sandbox::project();
+    sandbox.spec(&shop(
+        "https://shop.example/",
+        json!({"fields": {"name": "a", "price": {"from": ".price", "type": "number"}}}),
+    ));
+    sandbox.write("page.html", page);
+    sandbox
+}
+
+fn print(sandbox: &Sandbox, format: &str) -> Outcome {
+    sandbox.run(&["run", "shop", "--format", format, "--from-file", "page.html"]).exits(0)
+}
+
+#[test]
+fn scraped_text_stays_text() {
+    let page = "<ul class=results><li><a>=SUM(1,2)</a><b class=price>-5</b><li><a>\u{1b}[2J a long name for a narrow terminal</a>";
+    let sandbox = project(page).env("COLUMNS", "30");
+    assert!(print(&sandbox, "csv").stdout.starts_with("name,price\n\"'=SUM(1,2)\",-5\n"));
+    assert_eq!(print(&sandbox, "jsonl").json_lines()[0], json!({"name": "=SUM(1,2)", "price": -5}));
+    let table = print(&sandbox, "table").never_says("\u{1b}").says("=SUM(1,2)").stdout;
+    assert!(table.lines().all(|line| line.chars().count() <= 30), "{table}");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let sandbox = project(&listing(&(0..20_000).map(|n| format!("item{n}")).collect::<Vec<_>>()));
+    for format in ["json", "jsonl", "csv", "table"] {
+        let mut command = sandbox.command(&["run", "shop", "--format", format, "--from-file", "page.html"]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        assert_eq!(Outcome::from(child.wait_with_output().unwrap()).exits(0).stderr, "", "{format}");
+    }
+}
