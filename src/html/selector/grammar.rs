@@ -7,6 +7,17 @@ use precomputed_hash::PrecomputedHash;
 use selectors::parser::{NonTSPseudoClass, ParseRelative, PseudoElement, SelectorParseErrorKind};
 use selectors::{SelectorImpl, SelectorList};
 
+/// A drop-down list with no `selected` option shows its first.
+const CHECKED: &str = "input[checked]:is([type=checkbox], [type=radio]), option[selected], \
+    select:not([multiple], [size]:not([size='1']), :has(option[selected])) > option:nth-child(1 of :not([disabled])), \
+    select:not([multiple], [size]:not([size='1']), :has(option[selected])) > optgroup:first-child > option:first-child";
+const DISABLED: &str = ":is(button, input, select, textarea, fieldset, optgroup, option)[disabled], \
+    optgroup[disabled] > option, :is(button, input, select, textarea, fieldset)\
+    :is(fieldset[disabled] > *, fieldset[disabled] > :not(legend:first-of-type) *)";
+const ENABLED: &str = ":is(button, input, select, textarea, fieldset, optgroup, option):not(:disabled)";
+const REQUIRED: &str = ":is(select, textarea)[required], input[required]\
+    :not([type=hidden], [type=range], [type=color], [type=submit], [type=image], [type=reset], [type=button])";
+
 pub type ParseError<'i> = cssparser::ParseError<'i, Problem<'i>>;
 
 #[derive(Debug)]
@@ -70,6 +81,12 @@ impl<'i> selectors::Parser<'i> for Grammar {
             "visited" | "hover" | "active" | "focus" | "focus-visible" | "focus-within" | "target" => {
                 Ok(PseudoClass::Never)
             },
+            "checked" => Ok(PseudoClass::Like(CHECKED)),
+            "disabled" => Ok(PseudoClass::Like(DISABLED)),
+            "enabled" => Ok(PseudoClass::Like(ENABLED)),
+            "required" => Ok(PseudoClass::Like(REQUIRED)),
+            "optional" => Ok(PseudoClass::Like(":is(input, select, textarea, button):not(:required)")),
+            "open" => Ok(PseudoClass::Like(":is(details, dialog)[open]")),
             "contains" => Err(at.new_custom_error(Problem::ContainsNeedsText)),
             _ => Err(at.new_custom_error(SelectorParseErrorKind::UnsupportedPseudoClassOrElement(name.clone()))),
         }
@@ -128,6 +145,8 @@ impl PrecomputedHash for Word {
 pub enum PseudoClass {
     Link,
     Never,
+    /// It means the same as this selector, on a page that nobody has touched.
+    Like(&'static str),
     Contains(String),
 }
 

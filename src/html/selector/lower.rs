@@ -3,7 +3,7 @@
 use selectors::attr::{NamespaceConstraint, ParsedAttrSelectorOperation};
 use selectors::parser::{Combinator, Component, NthSelectorData, NthType, Selector};
 
-use super::grammar::{Grammar, PseudoClass};
+use super::grammar::{Grammar, PseudoClass, parse};
 use super::memo::new_id;
 use super::parts::{Among, AttributeTest, Chain, Nth, Relation, Step, Test};
 use crate::html::tree::name_key;
@@ -68,13 +68,14 @@ impl Lowering {
             Component::ID(id) => Test::Id(id.0.clone()),
             Component::Class(class) => Test::Class(class.0.clone()),
             Component::AttributeInNoNamespaceExists { local_name_lower, .. } => {
-                Test::Attribute(AttributeTest { name: local_name_lower.0.clone(), value: None })
+                Test::Attribute(AttributeTest { name: local_name_lower.0.clone(), any_namespace: false, value: None })
             }
             Component::AttributeInNoNamespace { local_name, operator, value, case_sensitivity } => {
                 let value = Some((*operator, value.0.clone(), *case_sensitivity));
-                Test::Attribute(AttributeTest { name: local_name.0.to_ascii_lowercase(), value })
+                Test::Attribute(AttributeTest { name: local_name.0.to_ascii_lowercase(), any_namespace: false, value })
             }
             Component::AttributeOther(other) => {
+                let any_namespace = other.namespace == Some(NamespaceConstraint::Any);
                 let test = |prefix: &str| {
                     let value = match &other.operation {
                         ParsedAttrSelectorOperation::Exists => None,
@@ -82,9 +83,10 @@ impl Lowering {
                             Some((*operator, value.0.clone(), *case_sensitivity))
                         }
                     };
-                    Test::Attribute(AttributeTest { name: format!("{prefix}{}", other.local_name_lower.0), value })
+                    let name = format!("{prefix}{}", other.local_name_lower.0);
+                    Test::Attribute(AttributeTest { name, any_namespace, value })
                 };
-                if other.namespace == Some(NamespaceConstraint::Any) {
+                if any_namespace {
                     let alone = |test| vec![Step { id: new_id(), relation: Relation::Itself, tests: vec![test] }];
                     Test::Is(["", "xlink:", "xml:"].map(test).map(alone).into())
                 } else {
@@ -113,6 +115,9 @@ impl Lowering {
                     .map(|relative| self.chain(relative.selector.iter_raw_match_order().rev(), true))
                     .collect::<Result<_, _>>()?,
             ),
+            Component::NonTSPseudoClass(PseudoClass::Like(selector)) => {
+                Test::Is(self.list(parse(selector).expect("our own selector is valid").slice())?)
+            }
             Component::NonTSPseudoClass(PseudoClass::Link) => Test::Link,
             Component::NonTSPseudoClass(PseudoClass::Contains(text)) => {
                 Test::Contains { id: new_id(), text: text.clone() }

@@ -6,6 +6,9 @@ use super::Verdict;
 use super::parts::{AttributeTest, Step, Test};
 use crate::html::Element;
 
+const NAMESPACED: &str = "xlink:actuate xlink:arcrole xlink:href xlink:role xlink:show xlink:title xlink:type \
+    xml:lang xml:space xmlns xmlns:xlink";
+
 impl Step {
     /// Whether the element's start tag allows it to pass this step.
     #[inline]
@@ -57,12 +60,16 @@ impl Test {
 impl AttributeTest {
     fn passes(&self, element: Element<'_>) -> bool {
         let Some(own) = element.attribute_in_any_case(&self.name) else { return false };
+        if !element.is_html() && !self.any_namespace && NAMESPACED.split(' ').any(|name| name == self.name) {
+            return false;
+        }
         let Some((operator, wanted, case)) = &self.value else { return true };
         let case = match case {
-            ParsedCaseSensitivity::CaseSensitive | ParsedCaseSensitivity::ExplicitCaseSensitive => {
-                CaseSensitivity::CaseSensitive
+            ParsedCaseSensitivity::AsciiCaseInsensitive => CaseSensitivity::AsciiCaseInsensitive,
+            ParsedCaseSensitivity::AsciiCaseInsensitiveIfInHtmlElementInHtmlDocument if element.is_html() => {
+                CaseSensitivity::AsciiCaseInsensitive
             }
-            _ => CaseSensitivity::AsciiCaseInsensitive,
+            _ => CaseSensitivity::CaseSensitive,
         };
         operator.eval_str(&own, wanted, case)
     }

@@ -57,6 +57,8 @@ pub enum Test {
 pub struct AttributeTest {
     /// In lower case.
     pub name: String,
+    /// It may be one of the few that have a namespace on SVG and MathML elements, such as `xlink:href`.
+    pub any_namespace: bool,
     pub value: Option<(AttrSelectorOperator, String, ParsedCaseSensitivity)>,
 }
 

@@ -21,6 +21,8 @@ struct Anchor<'q> {
     target: usize,
     selector: &'q Selector,
     chain: &'q [Step],
+    /// Its first match has come, so only content that moves before that one still matters.
+    is_found: bool,
 }
 
 impl<'q> Survey<'q> {
@@ -28,7 +30,7 @@ impl<'q> Survey<'q> {
     pub fn add_target(&mut self, target: usize, selector: &'q Selector) {
         for chain in &selector.0.chains {
             let starts = (0..chain.len()).filter(|at| *at == 0 || reads_content(&chain[*at]));
-            self.anchors.extend(starts.map(|at| Anchor { target, selector, chain: &chain[at..] }));
+            self.anchors.extend(starts.map(|at| Anchor { target, selector, chain: &chain[at..], is_found: false }));
             self.add(chain, true);
         }
     }
@@ -58,7 +60,7 @@ impl<'q> Survey<'q> {
 
     /// Stops looking for a target that has been found.
     pub fn remove_target(&mut self, target: usize) {
-        self.anchors.retain(|anchor| anchor.target != target);
+        self.anchors.iter_mut().for_each(|anchor| anchor.is_found |= anchor.target == target);
     }
 
     pub fn may_start_record(&self, name: &str) -> bool {
@@ -76,9 +78,10 @@ impl<'q> Survey<'q> {
         self.anchors.iter().any(|anchor| anchor.chain[0].admits(element))
     }
 
-    pub fn starts_record(&self, element: Element<'_>) -> bool {
+    pub fn starts_record(&self, element: Element<'_>, is_moved: bool) -> bool {
         let root = element.tree().root();
-        self.anchors.iter().any(|anchor| Matcher::new(root, anchor.selector).chain(anchor.chain, element).is_possible())
+        let mut anchors = self.anchors.iter().filter(|anchor| is_moved || !anchor.is_found);
+        anchors.any(|anchor| Matcher::new(root, anchor.selector).chain(anchor.chain, element).is_possible())
     }
 
     /// Whether the element could be what a selector means by an ancestor or, with `as_parent`, a parent.

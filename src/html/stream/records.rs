@@ -78,7 +78,7 @@ impl<'a> Records<'a> {
     fn consider(&mut self) {
         let Some(element) = self.document.current().filter(|each| self.survey.looks_like_record(*each)) else { return };
         let index = element.index();
-        if !self.survey.starts_record(element) {
+        if !self.survey.starts_record(element, self.suspended.is_some()) {
             self.judged = self.document.next_serial();
         } else if self.suspended.is_some() {
             self.give_up("a match is misplaced inside a table, and a browser moves it before the table");
@@ -89,7 +89,7 @@ impl<'a> Records<'a> {
     }
 
     fn starts_record(&self, index: usize) -> bool {
-        self.document.element(index).is_some_and(|element| self.survey.starts_record(element))
+        self.document.element(index).is_some_and(|element| self.survey.starts_record(element, false))
     }
 
     /// Reports probes whose content nobody reads, so that a container such as `main` need not be kept whole.

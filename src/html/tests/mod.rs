@@ -2,7 +2,10 @@
 
 mod browser;
 mod equality;
+mod routes;
+mod selectors;
 mod soup;
+mod trees;
 
 use url::Url;
 
