@@ -6,6 +6,7 @@ mod diagnostic;
 mod extract;
 mod fetch;
 mod html;
+mod induce;
 mod lint;
 mod net;
 mod ops;

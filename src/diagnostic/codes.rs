@@ -109,6 +109,10 @@ codes! {
     // The browser.
 
     // Induction.
+    EXAMPLE_NOT_FOUND "example-not-found"
+        "A value given with --example is in no text or attribute of the page. The note has the nearest text."
+    NOTHING_TO_MINT "nothing-to-mint"
+        "The page has no repeated records, or none with the examples. For a page that is one record, use --single."
 
     // Minting.
 

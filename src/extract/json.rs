@@ -83,7 +83,7 @@ impl Roots {
     }
 }
 
-fn spread(value: Value, members: &mut Vec<Value>) {
+pub fn spread(value: Value, members: &mut Vec<Value>) {
     match value {
         Value::Array(items) => items.into_iter().for_each(|item| spread(item, members)),
         Value::Object(mut object) if object.contains_key("@graph") => {

@@ -15,7 +15,7 @@ use url::Url;
 
 pub use diagnose::diagnose;
 pub use gates::{Fault, Strictness, Verdict, twin_fields};
-pub use json::parse as parse_json;
+pub use json::{parse as parse_json, spread as spread_embedded};
 pub use moved::is_same_record;
 pub use record::Tally;
 pub use table::{Row, Table};

@@ -2,6 +2,7 @@
 
 mod charset;
 mod expression;
+mod names;
 mod outline;
 mod query;
 mod selector;
@@ -12,6 +13,7 @@ mod tree;
 
 pub use charset::decode;
 pub use expression::{Expression, Scope};
+pub use names::{authored_part, is_generated_name};
 pub use outline::{Part, PartKind, outline};
 pub use query::{Obstacle, Query, Route, Scan, Visitor};
 pub use selector::{Selector, SyntaxError};

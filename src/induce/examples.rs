@@ -1,0 +1,266 @@
+//! Minting by example: finds where the user's values are, and the columns that go through them.
+
+use regex::escape;
+
+use super::columns::Table;
+use super::field::Field;
+use super::fields::read;
+use super::page::{Page, subtree};
+use super::pick::letters;
+use super::records::Records;
+use super::shape::{distinct, share};
+use super::texts::is_unit;
+use super::typing::Typing;
+use crate::diagnostic::{Diagnostic, codes, quoted};
+use crate::html::Element;
+
+pub struct Example<'t> {
+    pub name: String,
+    pub value: String,
+    /// In document order, and all equally exact.
+    pub sightings: Vec<Sighting<'t>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sighting<'t> {
+    pub element: Element<'t>,
+    pub attribute: Option<&'t str>,
+    pub fit: Fit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Exact,
+    /// The same once it is made an absolute URL.
+    Resolved,
+    /// The same but for case and punctuation.
+    Loose,
+    Part,
+}
+
+pub fn locate<'t>(page: &Page<'t>, examples: &[(String, String)]) -> Result<Vec<Example<'t>>, Vec<Diagnostic>> {
+    let located = examples.iter().map(|(name, value)| {
+        let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
+        Example { name: name.clone(), sightings: sightings(page, &value), value }
+    });
+    let (found, missing): (Vec<_>, Vec<_>) = located.partition(|example| !example.sightings.is_empty());
+    let texts = || {
+        page.elements()
+            .filter(|it| !page[*it].own_text.is_empty() && page[*it].text_length < 2000)
+            .map(|it| page.text(it))
+    };
+    if missing.is_empty() {
+        Ok(found)
+    } else {
+        Err(missing.iter().map(|it| not_found(&it.name, &it.value, texts())).collect())
+    }
+}
+
+pub fn not_found<'a>(name: &str, value: &str, texts: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let wanted = value.to_lowercase();
+    let scored = texts.map(|text| (strsim::sorensen_dice(&wanted, &text.to_lowercase()), text));
+    let nearest =
+        scored.filter(|(score, _)| *score > 0.0).reduce(|best, next| if next.0 > best.0 { next } else { best });
+    let error = Diagnostic::error(
+        &codes::EXAMPLE_NOT_FOUND,
+        format!("the example for `{name}`, {}, is not on the page", quoted(value)),
+    );
+    let error = error.help("copy the value as the page shows it");
+    match nearest {
+        Some((_, text)) => error.note(format!("the nearest text is {}", quoted(text))),
+        None => error,
+    }
+}
+
+fn sightings<'t>(page: &Page<'t>, value: &str) -> Vec<Sighting<'t>> {
+    let (plain, length) = (letters(value), value.chars().count());
+    let is_link = value.contains('/') && !value.contains(' ');
+    let target = page.resolve(value);
+    let fit = |text: &str, may_be_link: bool| {
+        if text == value || (text.len() > value.len() && text.split_whitespace().eq(value.split(' '))) {
+            Some(Fit::Exact)
+        } else if may_be_link && is_link && !text.contains('\n') && page.resolve(text) == target {
+            Some(Fit::Resolved)
+        } else if !plain.is_empty()
+            && text.len() <= value.len() * 2
+            && letters(text) == plain
+            && plain.contains(char::is_alphabetic)
+        {
+            Some(Fit::Loose)
+        } else {
+            around(text, value).map(|_| Fit::Part)
+        }
+    };
+    let mut found = Vec::new();
+    for element in subtree(page.tree.root()).filter(|it| !page[*it].is_unread || it.name() == "meta") {
+        // Wrappers share their core's text, and reading it again for each would be quadratic in the nesting.
+        let core = page.core(element);
+        if (1..=length * 2 + 120).contains(&page[core].text_length) {
+            let fit = fit(page.text(core), false).filter(|fit| *fit != Fit::Part || is_unit(page, core));
+            found.extend(fit.map(|fit| Sighting { element, attribute: None, fit }));
+        }
+        for (name, text) in element.attributes().filter(|(name, text)| text.len() < 4000 && is_readable(name)) {
+            found.extend(fit(text.trim(), true).map(|fit| Sighting { element, attribute: Some(name), fit }));
+        }
+    }
+    found.retain(|_| !value.is_empty());
+    found
+}
+
+/// Whether a field expression can name the attribute.
+pub fn is_readable(attribute: &str) -> bool {
+    !attribute.starts_with("on") && attribute.chars().all(|c| c.is_ascii_alphanumeric() || "_:.-".contains(c))
+}
+
+/// What stands before and after the value, where it is whole words of the text.
+fn around<'a>(text: &'a str, value: &str) -> Option<(&'a str, &'a str)> {
+    let splits = text.match_indices(value).map(|(at, _)| (&text[..at], &text[at + value.len()..]));
+    splits
+        .into_iter()
+        .find(|(before, after)| !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric))
+}
+
+impl<'t> Sighting<'t> {
+    /// The field that reads this place with the given expression, and gives the example's value there.
+    pub fn field(&self, page: &Page<'t>, example: &Example, expression: String) -> Field {
+        let text = page.value(self.element, self.attribute).unwrap_or_default();
+        let parts = around(&text, &example.value).filter(|_| self.fit == Fit::Part);
+        let is_resolved_anyway = matches!(self.attribute, Some("href" | "src" | "action" | "poster"));
+        Field {
+            regex: parts.map(|(before, after)| cutter(before, &example.value, after)),
+            typing: (self.fit == Fit::Resolved && !is_resolved_anyway).then_some(Typing::Url),
+            ..Field::new(&example.name, expression)
+        }
+    }
+
+    /// Shown text before attributes, and whole values before parts.
+    pub fn penalty(&self) -> f64 {
+        let place = match self.attribute {
+            None | Some("href" | "src") => 0.0,
+            Some("alt" | "class" | "id" | "style") => 0.05,
+            Some(_) => 0.03,
+        };
+        place + [0.0, 0.0, 0.15, 0.45][self.fit as usize]
+    }
+}
+
+/// A regex that cuts the value out by the marks next to it, since the words further off may be this record's own.
+fn cutter(before: &str, value: &str, after: &str) -> String {
+    let is_amount = |c: char| c.is_ascii_digit() || ".,".contains(c);
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let digits = value.trim_matches(|c| !is_amount(c));
+    let (sign, unit) = value.split_once(digits).unwrap_or_default();
+    let is_number =
+        has_digit(digits) && digits.chars().all(is_amount) && sign.chars().count() + unit.chars().count() <= 3;
+    let number = format!(r"{}\d(?:[\d.,]*\d)?{}", escape(sign), escape(unit));
+    if is_number && !has_digit(before) {
+        return number;
+    }
+    // A separator if there is one, or else the nearest word.
+    let mark = |word: Option<&str>, edge: fn(&str) -> Option<char>| {
+        let word = word.unwrap_or_default();
+        edge(word).filter(|c| !c.is_alphanumeric()).map_or(word.to_owned(), String::from)
+    };
+    let start = mark(before.split_whitespace().next_back(), |word| word.chars().next_back());
+    let end = mark(after.split_whitespace().next(), |word| word.chars().next());
+    let start = match before.matches(&start).count() {
+        _ if start.is_empty() => "^".to_owned(),
+        1 => format!(r"{}\s*", escape(&start)),
+        times => format!(r"^(?:.*?{}){{{times}}}\s*", escape(&start)),
+    };
+    let end = if end.is_empty() { "$".to_owned() } else { format!(r"\s*{}", escape(&end)) };
+    if is_number && end != "$" { format!("({number}){end}") } else { format!("{start}(.+?){end}") }
+}
+
+/// The index of the record that has the most examples, if each example is in some record or heads one.
+pub fn shown_record<'t>(records: &Records<'t>, examples: &[Example<'t>]) -> Option<usize> {
+    let mut votes: Vec<(usize, usize, Fit)> = Vec::new();
+    for (number, example) in examples.iter().enumerate() {
+        let before = votes.len();
+        votes.extend(example.sightings.iter().filter_map(|it| Some((records.holder(it.element)?, number, it.fit))));
+        let heads = |it: &Sighting<'t>| {
+            it.element
+                .ancestors()
+                .take(3)
+                .any(|up| records.items.iter().take(200).any(|item| item.parent() == Some(up)))
+        };
+        if votes.len() == before && (number == 0 || !example.sightings.iter().take(20).any(heads)) {
+            return None;
+        }
+    }
+    votes.sort_unstable();
+    votes.dedup_by_key(|(record, example, _)| (*record, *example));
+    let worth =
+        |votes: &[(usize, usize, Fit)]| votes.iter().map(|vote| if vote.2 == Fit::Part { 2 } else { 3 }).sum::<usize>();
+    votes.chunk_by(|a, b| a.0 == b.0).rev().max_by_key(|votes| worth(votes)).map(|votes| votes[0].0)
+}
+
+/// A field for each example, and how well they hold across the records, from 0 to 1.
+pub fn fields<'t>(page: &Page<'t>, records: &Records<'t>, examples: &[Example<'t>]) -> Option<(Vec<Field>, f64)> {
+    let shown = records.items[shown_record(records, examples)?];
+    // A user may take the values from different records.
+    let holders =
+        examples.iter().filter_map(|example| example.sightings.iter().find_map(|it| records.holder(it.element)));
+    let table = Table::new(page, records, &holders.map(|at| records.items[at]).chain([shown]).collect::<Vec<_>>());
+    let shown = table.items.iter().position(|item| *item == shown)?;
+    let mut fields: Vec<Field> = Vec::new();
+    let mut total = 0.0;
+    for example in examples {
+        let mut options = Vec::new();
+        for column in &table.columns {
+            let rows = std::iter::once(shown).chain(0..table.items.len());
+            let seen_in = |row: usize| {
+                let index = column.cells[row]?.index();
+                let rest = &example.sightings[example.sightings.partition_point(|it| it.element.index() < index)..];
+                let here = &rest[..rest.iter().take_while(|it| it.element.index() == index).count()];
+                (!here.is_empty()).then_some((row, here))
+            };
+            let Some((row, sightings)) = rows.into_iter().find_map(seen_in) else { continue };
+            for sighting in sightings {
+                let values = table.values(column, sighting.attribute);
+                let lost = share(column.elements().count() - values.iter().flatten().count(), values.len());
+                // A text that agrees with the example in one record only by chance is cut short in others.
+                let cut = share(
+                    values.iter().flatten().filter(|it| it.ends_with("...") || it.ends_with('…')).count(),
+                    values.len(),
+                );
+                let variety = share(distinct(values.iter().flatten()), values.len());
+                let elsewhere = if row == shown { 0.0 } else { 0.5 };
+                let merit = column.merit() - lost - cut.min(0.1) + 0.05 * variety - sighting.penalty() - elsewhere;
+                options.push((merit, column, sighting));
+            }
+        }
+        options.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let written = options.iter().filter_map(|(merit, column, sighting)| {
+            let mut field = sighting.field(page, example, table.expression(column, sighting.attribute)?);
+            read(page, &records.items, &mut field);
+            Some((*merit, field))
+        });
+        let is_new =
+            |field: &Field| fields.iter().all(|other| (&other.from, &other.regex) != (&field.from, &field.regex));
+        let (merit, field) = written.take(12).find(|(_, field)| field.fill() > 0.0 && is_new(field))?;
+        total += merit.clamp(0.05, 1.0);
+        fields.push(field);
+    }
+    Some((fields, total / examples.len() as f64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_carries_over_to_other_records() {
+        for (text, value, other, cut) in [
+            ("87 points", "87", "1,204 points", "1,204"),
+            ("Oslo · Full time · Remote", "Full time", "Bergen · Contract · Office", "Contract"),
+            ("by Ann Lee", "Ann Lee", "by Bo", "Bo"),
+            ("3 beds, 2 baths", "2", "12 beds, 10 baths", "10"),
+            ("a | b | c", "c", "d | e | f g", "f g"),
+        ] {
+            let (before, after) = around(text, value).unwrap();
+            let found = regex::Regex::new(&cutter(before, value, after)).unwrap().captures(other).unwrap();
+            assert_eq!(found.get(1).or(found.get(0)).unwrap().as_str(), cut, "{text}");
+        }
+    }
+}

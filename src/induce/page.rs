@@ -1,0 +1,295 @@
+//! A page with what induction asks about each element worked out once, in two passes.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::region::Region;
+use super::shape::{Shape, hash};
+use super::words::{self, ClassKind, among};
+use crate::html::{Element, Node, Selector, Tree};
+
+pub struct Page<'t> {
+    pub tree: &'t Tree,
+    base: Option<Url>,
+    facts: Vec<Facts>,
+    classes: FxHashMap<&'t str, Class<'t>>,
+}
+
+pub struct Class<'t> {
+    pub kind: ClassKind<'t>,
+    /// Empty unless the author chose the name.
+    pub words: Vec<String>,
+    /// The same for `row-1` and `row-2`.
+    pub family: u64,
+    /// What it would call a field, and whether that is a well-known name.
+    pub field_name: Option<(String, bool)>,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    /// The text that is directly inside the element, if it has any letter, digit or currency sign.
+    pub own_text: String,
+    /// The characters of such text in the whole subtree.
+    pub text_length: usize,
+    /// How many elements of the subtree have text of their own.
+    pub text_owners: usize,
+    /// The index of the element that holds all of this one's text, which may be itself.
+    core: usize,
+    /// In `head`, a script or a drawing.
+    pub is_unread: bool,
+    pub has_heading: bool,
+    /// The subtree has `main` or `h1`.
+    pub has_landmark: bool,
+    /// The subtree has text, a link or an image.
+    pub has_content: bool,
+    /// Shown as a former price.
+    pub is_struck: bool,
+    /// The number that `:nth-of-type` gives it, and how many siblings have its tag.
+    pub of_type: (usize, usize),
+    /// A hash of the tags from the root down.
+    pub tag_path: u64,
+    /// The family of its first class that is not a state.
+    pub family: u64,
+    pub structure: Structure,
+    pub region: Region,
+    text: OnceCell<String>,
+    shape: OnceCell<Shape>,
+}
+
+/// A fixed-size sketch of the tags and classes in a subtree.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Structure([u64; 8]);
+
+impl Structure {
+    fn add(&mut self, feature: u64) {
+        let bit = feature.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55;
+        self.0[bit as usize / 64] |= 1 << (bit % 64);
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
+    }
+
+    pub fn size(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// From 0 to 1.
+    pub fn likeness(self, other: Self) -> f64 {
+        let shared: u32 = self.0.iter().zip(other.0).map(|(own, other)| (own & other).count_ones()).sum();
+        let all = self.size() + other.size() - shared;
+        if all == 0 { 1.0 } else { f64::from(shared) / f64::from(all) }
+    }
+}
+
+impl<'t> Page<'t> {
+    pub fn new(tree: &'t Tree, url: Option<&Url>) -> Self {
+        let base = url.map(|url| tree.base_href().and_then(|href| url.join(href).ok()).unwrap_or_else(|| url.clone()));
+        let facts = (0..tree.len()).map(|_| Facts::default()).collect();
+        let mut page = Self { tree, base, facts, classes: FxHashMap::default() };
+        subtree(tree.root()).for_each(|element| page.read_downwards(element));
+        subtree(tree.root()).rev().for_each(|element| page.sum_upwards(element));
+        let has_main = subtree(tree.root()).any(|element| Region::is_main(element) && page[element].text_length > 100);
+        for element in subtree(tree.root()) {
+            page.facts[element.index()].region = Region::of(&page, element, has_main);
+        }
+        page
+    }
+
+    fn read_downwards(&mut self, element: Element<'t>) {
+        for name in element.classes() {
+            self.classes.entry(name).or_insert_with(|| Class::new(name));
+        }
+        let parent = element.parent().map(|parent| &self[parent]);
+        let is_unread = parent.is_some_and(|parent| parent.is_unread)
+            || matches!(
+                element.name(),
+                "head" | "script" | "style" | "noscript" | "template" | "svg" | "textarea" | "select" | "datalist"
+            );
+        let is_struck = parent.is_some_and(|parent| parent.is_struck && parent.own_text.is_empty())
+            || matches!(element.name(), "del" | "s" | "strike")
+            || element.classes().any(|class| class.ends_with("line-through"))
+            || (element.descendants().len() < 8 && self.has_word(element, words::STRUCK));
+        let tag_path = hash((parent.map(|parent| parent.tag_path), element.name()));
+        let family = self.families(element).next().unwrap_or_default();
+        let facts = &mut self.facts[element.index()];
+        (facts.is_unread, facts.is_struck, facts.tag_path, facts.family) = (is_unread, is_struck, tag_path, family);
+        if is_unread {
+            return;
+        }
+        facts.own_text = own_text(element);
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for child in element.children() {
+            self.facts[child.index()].of_type.0 = *counts.entry(child.name()).and_modify(|n| *n += 1).or_insert(1);
+        }
+        element.children().for_each(|child| self.facts[child.index()].of_type.1 = counts[child.name()]);
+    }
+
+    fn sum_upwards(&mut self, element: Element<'t>) {
+        let mut facts = std::mem::take(&mut self.facts[element.index()]);
+        facts.core = element.index();
+        if !facts.is_unread {
+            facts.text_length = facts.own_text.chars().count();
+            facts.text_owners = usize::from(facts.text_length > 0);
+            facts.has_heading = is_heading(element);
+            facts.has_landmark = element.name() == "h1" || Region::is_main(element);
+            facts.has_content = facts.text_length > 0 || element.name() == "img" || link(element).is_some();
+            for child in element.children().filter(|child| !self[*child].is_unread) {
+                let inner = &self[child];
+                facts.text_length += inner.text_length;
+                facts.text_owners += inner.text_owners;
+                facts.has_heading |= inner.has_heading;
+                facts.has_landmark |= inner.has_landmark;
+                facts.has_content |= inner.has_content;
+                if !is_emphasis(child) || inner.structure.size() > 0 {
+                    facts.structure.merge(inner.structure);
+                    facts.structure.add(hash((element.name(), child.name())));
+                    facts.structure.add(hash((child.name(), inner.family)));
+                }
+            }
+            let holds_all = |child: &Element| self[*child].text_length == facts.text_length && facts.text_length > 0;
+            if let Some(child) = element.children().find(holds_all)
+                && !(is_emphasis(child) && self[child].core == child.index())
+            {
+                facts.core = self[child].core;
+            }
+        }
+        self.facts[element.index()] = facts;
+    }
+
+    /// The innermost element with the same text: the link in a heading, the heading in a cell.
+    pub fn core(&self, element: Element<'t>) -> Element<'t> {
+        self.tree.element(self[element].core).unwrap_or(element)
+    }
+
+    pub fn classes(&self, element: Element<'t>) -> impl Iterator<Item = (&'t str, &Class<'t>)> {
+        element.classes().map(|name| (name, &self.classes[name]))
+    }
+
+    fn families(&self, element: Element<'t>) -> impl Iterator<Item = u64> {
+        self.classes(element).filter(|(_, class)| class.kind != ClassKind::State).map(|(_, class)| class.family)
+    }
+
+    /// The share of their classes that two elements have in common. None when neither has any.
+    pub fn class_likeness(&self, one: Element<'t>, other: Element<'t>) -> Option<f64> {
+        if one.attribute("class") == other.attribute("class") {
+            return self.families(one).next().map(|_| 1.0);
+        }
+        let [ones, others] = [one, other].map(|element| self.families(element).take(40).collect::<Vec<_>>());
+        let shared = ones.iter().filter(|family| others.contains(family)).count();
+        let most = ones.len().max(others.len());
+        (most > 0).then(|| shared as f64 / most as f64)
+    }
+
+    /// Whether one of its classes has one of these words.
+    pub fn has_word(&self, element: Element<'t>, list: &str) -> bool {
+        self.classes(element).any(|(_, class)| class.words.iter().any(|word| among(word, list)))
+    }
+
+    pub fn text(&self, element: Element<'t>) -> &str {
+        self[element].text.get_or_init(|| element.text())
+    }
+
+    pub fn shape(&self, element: Element<'t>) -> Shape {
+        let is_short = self[element].text_length < 300;
+        *self[element].shape.get_or_init(|| if is_short { Shape::of(self.text(element)) } else { Shape::Text })
+    }
+
+    /// The text or attribute, as a spec would read it, except that a link is left as it is written.
+    pub fn value(&self, element: Element<'t>, attribute: Option<&str>) -> Option<Cow<'_, str>> {
+        let value = match attribute.map(|name| element.attribute(name)) {
+            None => Cow::Borrowed(self.text(element)),
+            Some(Some(Cow::Borrowed(value))) => value.trim().into(),
+            Some(owned) => owned?.trim().to_owned().into(),
+        };
+        (!value.is_empty()).then_some(value)
+    }
+
+    pub fn resolve(&self, link: &str) -> String {
+        self.base.as_ref().and_then(|base| base.join(link).ok()).map_or_else(|| link.to_owned(), String::from)
+    }
+
+    /// Nothing, for a selector that does not parse.
+    pub fn select(&self, css: &str) -> Vec<Element<'t>> {
+        Selector::parse(css).map(|selector| self.tree.select(&selector)).unwrap_or_default()
+    }
+
+    /// The elements whose text a reader could see.
+    pub fn elements(&self) -> impl Iterator<Item = Element<'t>> {
+        self.within(self.tree.root())
+    }
+
+    pub fn within(&self, root: Element<'t>) -> impl Iterator<Item = Element<'t>> {
+        subtree(root).filter(|element| !self[*element].is_unread)
+    }
+
+    pub fn is_english(&self) -> bool {
+        self.tree.root().attribute("lang").is_some_and(|lang| lang.to_lowercase().starts_with("en"))
+    }
+}
+
+impl Index<Element<'_>> for Page<'_> {
+    type Output = Facts;
+
+    fn index(&self, element: Element<'_>) -> &Facts {
+        &self.facts[element.index()]
+    }
+}
+
+impl<'t> Class<'t> {
+    fn new(name: &'t str) -> Self {
+        let kind = words::classify(name);
+        let without_digits = || hash(name.replace(|c: char| c.is_ascii_digit(), ""));
+        let (words, family) = match kind {
+            ClassKind::Named | ClassKind::State => (words::split(name), without_digits()),
+            ClassKind::Module(part) => (words::split(part), hash(part)),
+            ClassKind::Generated if name.contains(['-', '_']) => (Vec::new(), without_digits()),
+            ClassKind::Utility | ClassKind::Generated => (Vec::new(), hash(name)),
+        };
+        let field_name = match kind {
+            ClassKind::Named => words::field_name(name),
+            ClassKind::Module(part) => part.trim_matches(['_', '-']).rsplit('_').next().and_then(words::field_name),
+            ClassKind::Utility | ClassKind::State | ClassKind::Generated => None,
+        };
+        Self { kind, words, family, field_name }
+    }
+}
+
+fn own_text(element: Element) -> String {
+    let mut text = String::new();
+    for node in element.nodes() {
+        let Node::Text(piece) = node else { continue };
+        for word in piece.split_whitespace() {
+            text.push_str(if text.is_empty() { "" } else { " " });
+            text.push_str(word);
+        }
+    }
+    if text.contains(|c: char| c.is_alphanumeric() || "$€£¥₹★".contains(c)) { text } else { String::new() }
+}
+
+pub fn subtree(root: Element<'_>) -> impl DoubleEndedIterator<Item = Element<'_>> {
+    std::iter::once(root).chain(root.descendants())
+}
+
+pub fn is_heading(element: Element) -> bool {
+    matches!(element.name().as_bytes(), [b'h', b'1'..=b'6']) || element.attribute("role").as_deref() == Some("heading")
+}
+
+/// Markup inside running text, such as the highlighted words of a search result.
+pub fn is_emphasis(element: Element) -> bool {
+    match element.name() {
+        "mark" | "br" | "wbr" => true,
+        "b" | "strong" | "em" | "i" | "u" | "sup" | "sub" | "code" => element.attributes().next().is_none(),
+        _ => element.classes().any(|class| class.contains("highlight") || class == "searchmatch"),
+    }
+}
+
+/// Where a link leads, unless that is nowhere.
+pub fn link<'t>(element: Element<'t>) -> Option<Cow<'t, str>> {
+    let href = if element.name() == "a" { element.attribute("href")? } else { return None };
+    (!matches!(href.trim(), "" | "#") && !href.trim_start().starts_with("javascript:")).then_some(href)
+}

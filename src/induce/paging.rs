@@ -1,0 +1,91 @@
+//! Finds the link to a list's next page.
+
+use super::atoms::{self, Kind, quote};
+use super::page::{Page, link};
+use super::records::Records;
+use super::words::{among, mentions};
+use crate::html::Element;
+
+const NEXT: &str = "next older weiter nächste suivant suivante siguiente successiva successivo próxima próximo \
+    volgende następna następny nästa neste næste далее следующая вперед 次へ 下一页 다음";
+
+/// An expression that says "next" in so many words, so that it finds nothing on the last page.
+pub fn next_page<'t>(page: &Page<'t>, records: &Records<'t>) -> Option<String> {
+    let links = page.elements().filter(|it| link(*it).is_some_and(|href| !href.starts_with('#')));
+    let mut links: Vec<(f64, Element)> = links
+        .filter(|it| records.holder(*it).is_none())
+        .map(|it| (promise(page, it), it))
+        .filter(|it| it.0 >= 2.0)
+        .collect();
+    let end = records.items.last()?.index();
+    links.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.index().abs_diff(end).cmp(&b.1.index().abs_diff(end))));
+    let in_body = links.iter().take(4).find_map(|(_, link)| selector(page, *link));
+    let in_head = || page.select(r#"link[rel="next"][href]"#).first().map(|_| r#"link[rel="next"]"#.to_owned());
+    in_body.or_else(in_head).map(|css| format!("{css}@href"))
+}
+
+fn promise<'t>(page: &Page<'t>, link: Element<'t>) -> f64 {
+    if page[link].text_length > 24 {
+        return 0.0;
+    }
+    let text = page.text(link).to_lowercase();
+    let says = |name| link.attribute(name).is_some_and(|value| mentions(&value, NEXT));
+    let is_pager = |it: Element<'t>| {
+        page.has_word(it, "pagination pager paging pages pagenav paginator")
+            || it.attribute("aria-label").is_some_and(|label| mentions(&label, "pagination"))
+    };
+    let href = link.attribute("href").unwrap_or_default();
+    let is_numbered = href.contains(|c: char| c.is_ascii_digit())
+        && mentions(&href, "page p paged pg start offset after cursor pagen o");
+    let is_other = mentions(&text, "month week day year article post story slide image photo chapter step js");
+    let signs = [
+        (says("rel"), 4.0),
+        (mentions(&text, NEXT) && text.split(' ').count() <= 3, 2.0),
+        (says("aria-label") || says("title"), 1.5),
+        (says("class") || link.parent().is_some_and(|parent| page.has_word(parent, "next")), 1.5),
+        (among(&text, "› > → more") || text == "load more", 1.2),
+        // In many pagers this is the last page, so it needs more support.
+        (among(&text, "» >>"), 0.5),
+        (link.ancestors().take(4).any(is_pager), 0.8),
+        (is_numbered, 0.8),
+        (is_other || says_last(link), -3.0),
+    ];
+    signs.iter().filter(|(holds, _)| *holds).map(|(_, points)| points).sum()
+}
+
+fn says_last(link: Element) -> bool {
+    ["title", "aria-label"].iter().filter_map(|name| link.attribute(name)).any(|value| mentions(&value, "last"))
+}
+
+fn selector<'t>(page: &Page<'t>, link: Element<'t>) -> Option<String> {
+    let telling = |element| {
+        atoms::identity(page, element).into_iter().filter(|it| !it.css.contains("[href") && mentions(&it.css, NEXT))
+    };
+    let mut options: Vec<String> = vec![r#"a[rel~="next"]"#.into()];
+    options.extend(telling(link).map(|atom| atom.css));
+    options.extend(link.parent().into_iter().flat_map(telling).map(|atom| format!("{} > a", atom.css)));
+    let text = page.text(link);
+    if !text.is_empty() {
+        let by_text = format!("a:contains({})", quote(text));
+        // A record's title may have the word too, on this page or the next.
+        let holders = link
+            .ancestors()
+            .take(4)
+            .take_while(|it| page[*it].text_length < 300)
+            .flat_map(|it| atoms::identity(page, it));
+        options.extend(
+            holders
+                .filter(|it| it.kind == Kind::Name || it.css.starts_with("nav"))
+                .map(|it| format!("{} {by_text}", it.css)),
+        );
+        let href = link.attribute("href").unwrap_or_default();
+        let parameter =
+            href.rsplit(['?', '&']).next().and_then(|pair| pair.split_once('=')).map(|(name, _)| format!("{name}="));
+        options.extend(parameter.map(|name| format!("a[href*={}]:contains({})", quote(&name), quote(text))));
+        options.push(by_text);
+    }
+    options.into_iter().find(|css| {
+        let found = page.select(css);
+        !found.is_empty() && found.iter().all(|other| other.attribute("href") == link.attribute("href"))
+    })
+}

@@ -1,0 +1,239 @@
+//! Chooses the text columns: each piece of a record's text once, without labels, buttons or fragments.
+
+use rustc_hash::FxHashSet;
+
+use super::atoms::{self, Kind};
+use super::columns::{Column, Table};
+use super::field::Field;
+use super::naming::{markup_name, own_name};
+use super::page::{Page, is_emphasis, is_heading};
+use super::pick::{Pick, Role, by_merit};
+use super::region::is_hidden;
+use super::shape::{self, Shape, distinct, share};
+use super::words::among;
+use crate::html::Element;
+
+/// Values that pages often split over several elements.
+const COMPOUNDS: &str = "title name price date dates time location address author authors salary";
+/// Facts that may well be the same in every record of one page.
+const FACTS: &str = "availability price date location status rating category author brand company condition language \
+    venue city country shipping seller";
+
+pub fn choose<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
+    let page = table.page;
+    let mut taken: FxHashSet<Element> = FxHashSet::default();
+    let mut picks: Vec<Pick> = Vec::new();
+    for column in by_merit(table, |column| merit(table, column)) {
+        let cores: Vec<Element> =
+            column.elements().filter(|it| page[*it].text_length > 0).map(|it| page.core(it)).collect();
+        if share(cores.iter().filter(|core| taken.contains(core)).count(), cores.len()) > 0.05 {
+            continue;
+        }
+        let Some(mut pick) = Pick::new(table, column, Role::Text, None) else { continue };
+        taken.extend(cores);
+        if let Some((expression, all)) = as_list(table, &pick) {
+            taken.extend(all.into_iter().map(|element| page.core(element)));
+            pick.field = Field { all: true, ..Field::new("", expression) };
+        }
+        picks.push(pick);
+    }
+    retain(&mut picks, |pick, all| !is_labelled_wrapper(page, pick, all));
+    picks.iter_mut().map(|pick| (boilerplate(page, pick), pick)).for_each(|(css, pick)| pick.field.without = css);
+    picks.retain(|pick| is_informative(page, pick));
+    retain(&mut picks, |pick, all| !all.iter().any(|outer| is_fragment(page, pick, outer)));
+    let mut kept: Vec<Pick> = Vec::new();
+    for pick in picks {
+        let is_cell = matches!(pick.model().name(), "td" | "th");
+        // Two columns of a table may agree in most rows and still be two facts.
+        if !kept.iter().any(|earlier| if is_cell { pick.values == earlier.values } else { pick.repeats(earlier) }) {
+            kept.push(pick);
+        }
+    }
+    kept
+}
+
+fn retain<T>(items: &mut Vec<T>, keep: impl Fn(&T, &[T]) -> bool) {
+    let mut verdicts = items.iter().map(|item| keep(item, items)).collect::<Vec<_>>().into_iter();
+    items.retain(|_| verdicts.next() == Some(true));
+}
+
+fn merit<'t>(table: &Table<'_, 't>, column: &Column<'t>) -> Option<f64> {
+    let page = table.page;
+    let filled = column
+        .cells
+        .iter()
+        .zip(&table.items)
+        .filter_map(|(cell, item)| Some((cell.filter(|it| page[*it].text_length > 0)?, *item)));
+    let filled: Vec<(Element, Element)> = filled.collect();
+    let &(model, item) = filled.get(filled.len() / 2)?;
+    let is_control = |it: Element| {
+        matches!(it.name(), "button" | "select" | "label")
+            || page.has_word(it, "button btn")
+            || it.classes().any(|class| class == "btn")
+    };
+    let core = page.core(model);
+    let mut path = std::iter::once(core).chain(core.ancestors()).take_while(|it| it.depth() > item.depth());
+    let is_action = path.any(is_control)
+        && !matches!(page.shape(model), Shape::Price | Shape::Number | Shape::Time)
+        && page[model].text_length < 30;
+    if is_action || column.coherence <= 0.0 || (column.is_shared() && !is_heading(model)) {
+        return None;
+    }
+    let loose = filled.iter().filter(|(cell, _)| !is_unit(page, *cell)).count();
+    let is_cell = matches!(model.name(), "td" | "th");
+    let looseness = if is_cell { 0.0 } else { 1.5 * share(loose, column.cells.len()) };
+    let is_named = |it| own_name(page, it).is_some_and(|name| name.is_known);
+    // A wrapper with nothing else in it today may have more tomorrow.
+    let is_wrapper = model != core
+        && !is_cell
+        && !is_heading(model)
+        && (!is_named(model) || core.attribute("itemprop").is_some() || is_named(core));
+    let emptiness =
+        share(column.elements().count() - filled.len(), column.cells.len()) * if is_cell { 0.0 } else { 1.0 };
+    (share(loose, filled.len()) <= 0.4)
+        .then(|| column.merit() - looseness - emptiness - if is_wrapper { 0.04 } else { 0.0 })
+}
+
+/// Whether the element's text reads as one value.
+pub fn is_unit<'t>(page: &Page<'t>, cell: Element<'t>) -> bool {
+    let core = page.core(cell);
+    let facts = &page[core];
+    if !facts.own_text.is_empty() || core.children().all(|child| is_emphasis(child) || page[child].text_length == 0) {
+        return true;
+    }
+    if facts.text_length > 200 {
+        return false;
+    }
+    let chain = || std::iter::once(core).chain(core.ancestors().take(3).take_while(|it| page.core(*it) == core));
+    if chain().any(|it| is_heading(it) || it.name() == "time") {
+        return true;
+    }
+    let amounts = page.text(core).matches(['$', '€', '£']).count();
+    if facts.has_heading || amounts > 1 || core.descendants().any(|it| page[it].is_struck && !facts.is_struck) {
+        return false;
+    }
+    let is_compound = |it| own_name(page, it).is_some_and(|name| among(&name.text, COMPOUNDS));
+    let has_whole = core.descendants().any(|it| {
+        page[it].text_length > 0
+            && (is_compound(it) || page.shape(it) == Shape::Price)
+            && page.shape(it) == page.shape(core)
+            && page.shape(it) != Shape::Text
+    });
+    let is_split_price = page.shape(core) == Shape::Price && shape::skeleton(page.text(core)).chars().count() <= 3;
+    let is_split_date = page.shape(core) == Shape::Date && facts.text_length <= 16;
+    let is_names = core.children().all(|child| child.name() == "a" || page[child].text_length == 0);
+    !has_whole
+        && (is_split_price || is_split_date || (chain().any(is_compound) && (facts.text_owners <= 4 || is_names)))
+}
+
+/// Tags and the like: a varying number of short siblings that look the same.
+fn as_list<'t>(table: &Table<'_, 't>, pick: &Pick<'_, 't>) -> Option<(String, Vec<Element<'t>>)> {
+    let page = table.page;
+    let model = pick.model();
+    let is_chip = |it: Element<'t>| {
+        matches!(it.name(), "a" | "li")
+            || page.has_word(it, "tag tags chip pill badge category genre skill")
+            || it.classes().any(|class| class.starts_with("rounded"))
+    };
+    if !pick.column.is_plural() || pick.length() > 30.0 || !(is_chip(model) || model.parent().is_some_and(is_chip)) {
+        return None;
+    }
+    let peers = |cell: Element<'t>| -> Vec<Element<'t>> {
+        let wrapper = cell
+            .parent()
+            .filter(|it| matches!(it.name(), "li" | "span") && it.child_count() == 1 && !table.items.contains(it));
+        let is_peer =
+            |it: &Element<'t>| page[*it].tag_path == page[cell].tag_path && page[*it].family == page[cell].family;
+        let holder = wrapper.unwrap_or(cell).parent();
+        holder.map(|holder| holder.descendants().take(200).filter(is_peer).collect()).unwrap_or_default()
+    };
+    let all: Vec<Vec<Element>> = pick.column.cells.iter().map(|cell| cell.map(peers).unwrap_or_default()).collect();
+    let counts = all.iter().map(Vec::len).filter(|count| *count > 0);
+    let is_named = markup_name(page, model).is_some_and(|name| among(&name.text, "tags categories authors"));
+    let is_wordy = Shape::of_most(all.iter().flatten().map(|it| page.text(*it))) == Shape::Text;
+    let is_list = is_wordy && counts.clone().any(|count| count > 1) && (is_named || distinct(counts) > 1);
+    Some((table.plural_expression(pick.column, &all).filter(|_| is_list)?, all.concat()))
+}
+
+/// `by <a>Ann</a>`: all that the outer element adds is the same in every record.
+fn is_labelled_wrapper<'t>(page: &Page<'t>, pick: &Pick<'_, 't>, all: &[Pick<'_, 't>]) -> bool {
+    let inner = all
+        .iter()
+        .filter(|other| !std::ptr::eq(*other, pick) && other.is_within(pick) && other.fill() >= pick.fill() * 0.7);
+    let (varied, constant): (Vec<&Pick>, Vec<&Pick>) = inner.partition(|other| other.variety() > 0.0);
+    let own_texts = || pick.cells().map(|cell| &*page[page.core(cell)].own_text);
+    let has_label = own_texts().any(|text| !text.is_empty()) || (varied.len() == 1 && !constant.is_empty());
+    let variants = distinct(own_texts().map(|text| text.trim_end_matches('s')));
+    let is_slight = share(own_texts().map(str::len).sum(), pick.texts().map(str::len).sum()) < 0.25 && varied.len() > 1;
+    let is_fixed = variants <= 1 + pick.values.len() / 20 || (is_slight && variants * 2 <= pick.values.len());
+    let is_split =
+        matches!(pick.shape(), Shape::Price | Shape::Date) && !varied.iter().any(|it| it.shape() == pick.shape());
+    !varied.is_empty() && has_label && is_fixed && !is_split
+}
+
+/// A selector for the "Read more" link that ends each of a column's texts.
+fn boilerplate<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> Option<String> {
+    let ends: Vec<Element> =
+        pick.cells().filter_map(|cell| page.core(cell).children().last()).filter(|it| it.name() == "a").collect();
+    let is_fixed = ends.len() * 2 > pick.values.len() && distinct(ends.iter().map(|end| page.text(*end))) == 1;
+    let atoms = atoms::identity(page, *ends.first().filter(|_| is_fixed && pick.length() > 80.0)?);
+    atoms.into_iter().find(|atom| atom.kind == Kind::Name).map(|atom| atom.css)
+}
+
+fn is_informative<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> bool {
+    let model = pick.model();
+    let name = markup_name(page, model).filter(|name| name.is_known).map(|name| name.text);
+    let is_fact = name.as_deref().is_some_and(|name| among(name, FACTS));
+    let is_figure = matches!(pick.shape(), Shape::Price | Shape::Date);
+    if pick.variety() == 0.0 && !pick.field.all {
+        let text = page.text(model);
+        let is_label = text.ends_with(':') || name.as_ref().is_some_and(|name| text.eq_ignore_ascii_case(name));
+        let is_badge = name.as_deref() == Some("badge") && pick.fill() < 0.8;
+        let is_whole = page.core(model).parent().is_none_or(|parent| page[parent].own_text.is_empty());
+        let is_value = is_fact
+            && own_name(page, model).is_some_and(|it| it.is_known)
+            && is_whole
+            && page.core(model).name() != "a";
+        let is_cell = model.name() == "td" && page.core(model).name() != "a";
+        let is_title = name.as_deref().is_some_and(|name| among(name, "title name"))
+            && page[model].has_heading
+            && model.descendants().any(|it| it.name() == "a");
+        return !is_label && (is_figure || is_badge || is_value || is_cell || is_title);
+    }
+    let is_unseen = std::iter::once(model)
+        .chain(model.ancestors().take(2))
+        .take_while(|it| page[*it].text_owners <= 3)
+        .any(is_hidden);
+    let is_wordless = !pick.texts().any(|text| text.contains(char::is_alphanumeric) || text.contains('★'));
+    let is_enough = pick.fill() >= 0.25 || name.is_some() || is_figure || model.name() == "td";
+    is_enough && !is_wordless && (!is_unseen || name.is_some())
+}
+
+/// Whether it is a piece of the outer text that means nothing by itself.
+fn is_fragment<'t>(page: &Page<'t>, pick: &Pick<'_, 't>, outer: &Pick<'_, 't>) -> bool {
+    if std::ptr::eq(pick, outer) || !pick.is_within(outer) {
+        return false;
+    }
+    let (model, whole) = (pick.model(), outer.model());
+    let outer_name = markup_name(page, whole).map(|name| name.text);
+    let name = own_name(page, model)
+        .or_else(|| own_name(page, page.core(model)))
+        .filter(|name| Some(&name.text) != outer_name.as_ref());
+    let is_indivisible = outer.shape() != Shape::Text && outer.length() < 30.0
+        || is_heading(whole)
+        || outer_name.as_deref().is_some_and(|name| among(name, "title date dates time price"));
+    let has_peers = |cell: Element<'t>| page[cell].of_type.1 > 1 && cell.name() == "a" && page[cell].family == 0;
+    if pick.field.all
+        || pick.variety() == 0.0
+        || pick.cells().any(has_peers) && outer_name.is_some()
+        || is_emphasis(model) && outer.length() > 60.0
+    {
+        return true;
+    }
+    let stands_out = name.is_some()
+        || pick.shape() != Shape::Text
+        || matches!(model.name(), "a" | "div" | "p" | "cite" | "b" | "strong")
+        || is_heading(model);
+    let is_known = name.is_some_and(|name| name.is_known) && outer.shape() != Shape::Price;
+    !(is_known || (stands_out && !is_indivisible && pick.fill() >= 0.75 * outer.fill()))
+}
