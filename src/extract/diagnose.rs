@@ -32,11 +32,7 @@ pub fn diagnose(
 impl Unreadable {
     pub fn diagnostic(&self, body: &[u8]) -> Diagnostic {
         match self {
-            Self::TooDeep(depth) => Diagnostic::error(
-                &codes::LIMIT_EXCEEDED,
-                format!("the page's elements nest more than {} deep", depth.limit),
-            )
-            .help("the limit is `nesting` under [limits] in webmint.toml"),
+            Self::TooDeep(excess) => Diagnostic::error(&codes::LIMIT_EXCEEDED, excess.to_string()).help(excess.help()),
             Self::Binary => Diagnostic::error(&codes::UNREADABLE_RESPONSE, "the response is a binary file, not a page"),
             Self::NotJson(error) if error.to_string().starts_with("recursion limit") => Diagnostic::error(
                 &codes::LIMIT_EXCEEDED,

@@ -20,7 +20,7 @@ pub use moved::is_same_record;
 pub use record::Tally;
 pub use table::{Row, Table};
 
-use crate::html::{Route, TooDeep};
+use crate::html::{Excess, Route};
 use crate::spec::{Items, Reader};
 
 /// A response, as far as extraction cares.
@@ -55,7 +55,7 @@ pub struct Extraction {
 /// Why a response could not be read at all.
 #[derive(Debug)]
 pub enum Unreadable {
-    TooDeep(TooDeep),
+    TooDeep(Excess),
     Binary,
     NotJson(serde_json::Error),
 }

@@ -17,4 +17,4 @@ pub use names::{authored_part, is_generated_name};
 pub use outline::{Part, PartKind, outline};
 pub use query::{Obstacle, Query, Route, Scan, Visitor};
 pub use selector::{Selector, SyntaxError};
-pub use tree::{Element, MAX_DEPTH, Node, TooDeep, Tree};
+pub use tree::{Element, Excess, Node, Tree};

@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::charset::charset;
 use super::stream::{self, Options, Stop};
 use super::tree::Source;
-use super::{Element, Expression, Scope, Selector, TooDeep, Tree};
+use super::{Element, Excess, Expression, Scope, Selector, Tree};
 
 /// Receives what a scan finds.
 pub trait Visitor {
@@ -96,7 +96,7 @@ impl Query {
         content_type: Option<&str>,
         max_depth: usize,
         new_visitor: impl Fn() -> V,
-    ) -> Result<Scan<V>, TooDeep> {
+    ) -> Result<Scan<V>, Excess> {
         let encoding = charset(body, content_type).unwrap_or(UTF_8);
         let reason = match &self.obstacle {
             Some(obstacle) => obstacle.reason.clone(),

@@ -2,8 +2,8 @@
 
 use super::tags::{BODY, BR, HEAD, HTML, Kind, TagId};
 use super::{Builder, StartTag};
+use crate::html::Tree;
 use crate::html::tree::{Namespace, Span, TextKind};
-use crate::html::{MAX_DEPTH, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -21,7 +21,7 @@ impl Builder<'_> {
         if self.phase == Phase::BeforeDoctype {
             let text = self.records.document.source.text(source, TextKind::Raw);
             let is_modern = text.eq_ignore_ascii_case("<!doctype html>");
-            self.records.document.quirks = !is_modern && Tree::parse(&text, MAX_DEPTH).is_ok_and(|tree| tree.quirks);
+            self.records.document.quirks = !is_modern && Tree::parse(&text, usize::MAX).is_ok_and(|tree| tree.quirks);
             self.phase = Phase::BeforeHtml;
         }
     }

@@ -1,7 +1,7 @@
 //! Small pages, with the rows that Chromium gives.
 
-use super::{Row, Rows, compile};
-use crate::html::{MAX_DEPTH, Tree};
+use super::{MAX_DEPTH, Row, Rows, compile};
+use crate::html::Tree;
 
 #[derive(serde::Deserialize)]
 struct Case {

@@ -2,9 +2,10 @@
 
 use encoding_rs::{BIG5, Encoding, GB18030, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
+use super::MAX_DEPTH;
 use super::soup::{Soup, for_each_seed};
 use crate::html::stream::{Options, Stop};
-use crate::html::{Element, Expression, MAX_DEPTH, Query, Selector, Tree, Visitor};
+use crate::html::{Element, Expression, Query, Selector, Tree, Visitor};
 
 /// Writes down all that a visitor could learn.
 #[derive(Debug, PartialEq)]

@@ -11,6 +11,8 @@ use url::Url;
 
 use super::{Element, Expression, Query, Selector, Visitor};
 
+const MAX_DEPTH: usize = 2048;
+
 type Row = Vec<Option<String>>;
 
 struct Rows<'a> {

@@ -1,7 +1,7 @@
 //! Which pages stream, and which go to the tree.
 
-use super::{Rows, compile};
-use crate::html::{Element, MAX_DEPTH, Query, Route, Selector, Tree, Visitor};
+use super::{MAX_DEPTH, Rows, compile};
+use crate::html::{Element, Query, Route, Selector, Tree, Visitor};
 
 /// The route taken, having checked the rows against the tree's.
 fn route(page: &str, items: &str, field: &str) -> Route {

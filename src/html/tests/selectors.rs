@@ -1,7 +1,8 @@
 //! Selectors and expressions: what they match, and how mistakes are reported.
 
+use super::MAX_DEPTH;
 use super::soup::{Soup, for_each_seed};
-use crate::html::{Expression, MAX_DEPTH, Scope, Selector, Tree};
+use crate::html::{Expression, Scope, Selector, Tree};
 
 #[test]
 fn rare_selectors_match_as_in_chromium() {

@@ -1,7 +1,7 @@
 //! Charsets, and what elements say about themselves.
 
-use super::{Rows, compile};
-use crate::html::{MAX_DEPTH, Node, Route, Selector, Tree, decode};
+use super::{MAX_DEPTH, Rows, compile};
+use crate::html::{Excess, Node, Route, Selector, Tree, decode};
 
 #[test]
 fn the_charset_is_the_declared_one_or_else_utf8() {
@@ -47,5 +47,14 @@ fn an_element_gives_its_text_nodes_and_html() {
 #[test]
 fn a_small_page_that_multiplies_its_formatting_tags_is_refused() {
     let tags: String = (0..200).map(|n| format!("<b a={n} b c d e f g h i j k l m n o p q r s t>")).collect();
-    assert!(Tree::parse(&format!("<p>{tags}{}", "<p>x".repeat(100_000)), MAX_DEPTH).is_err());
+    assert_eq!(Tree::parse(&format!("<p>{tags}{}", "<p>x".repeat(100_000)), MAX_DEPTH).err(), Some(Excess::Copies));
+}
+
+#[test]
+fn a_tag_with_very_many_attributes_is_refused_but_a_long_one_is_not() {
+    let many: String = (0..100_000).map(|n| format!(" a{n}")).collect();
+    for page in [format!("<p{many}>"), format!("</p{many}>"), format!("<p{many} b='")] {
+        assert_eq!(Tree::parse(&page, MAX_DEPTH).err(), Some(Excess::Attributes));
+    }
+    assert!(Tree::parse(&format!("<p title='{many}'>"), MAX_DEPTH).is_ok());
 }

@@ -3,6 +3,7 @@
 mod attributes;
 mod edit;
 mod element;
+mod excess;
 mod name;
 mod parse;
 mod serialize;
@@ -17,6 +18,7 @@ use std::sync::{Mutex, OnceLock};
 
 pub(super) use edit::Mark;
 pub use element::{Element, Node};
+pub use excess::Excess;
 pub(super) use name::{Name, Namespace, attaches_shadow, name_key};
 pub(super) use source::{Source, TextKind};
 pub(super) use text::FlatText;
@@ -24,16 +26,7 @@ pub(super) use text::FlatText;
 use super::Selector;
 use super::selector::{Matcher, Memo};
 
-/// The default limit on element nesting.
-pub const MAX_DEPTH: usize = 2048;
-
 const NONE: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the page nests elements more than {limit} deep")]
-pub struct TooDeep {
-    pub limit: usize,
-}
 
 /// A whole parsed page. Comments and the contents of `<template>` are left out.
 pub type Tree = Document<'static>;

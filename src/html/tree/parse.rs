@@ -4,32 +4,40 @@ use html5ever::tendril::TendrilSink;
 use html5ever::{Attribute, ParseOpts, QualName, ns};
 use rustc_hash::FxHashMap;
 
+use super::excess::has_crowded_tag;
 use super::sink::{Content, DOCUMENT, Sink};
-use super::{Name, Namespace, Source, Span, TextKind, TooDeep, Tree};
+use super::{Excess, Name, Namespace, Source, Span, TextKind, Tree};
 
 /// html5ever is quadratic in depth, so the limit is checked after each piece of this size.
 const PIECE: usize = 4096;
+/// Once a single token is this long, it is worth counting the attributes in the page's tags.
+const LONG_TOKEN: usize = 8 * PIECE;
 
 impl Tree {
-    pub fn parse(text: &str, max_depth: usize) -> Result<Self, TooDeep> {
-        let too_deep = TooDeep { limit: max_depth };
+    pub fn parse(text: &str, max_depth: usize) -> Result<Self, Excess> {
         let mut options = ParseOpts::default();
         // The decoder has taken the byte-order mark, and html5ever would drop one from the start of every piece.
         options.tokenizer.discard_bom = false;
         let mut parser = html5ever::parse_document(Sink::new(), options);
-        let mut rest = text;
+        let (mut rest, mut idle, mut is_counted) = (text, 0, false);
         while !rest.is_empty() {
             let (piece, after) = rest.split_at(rest.floor_char_boundary(PIECE));
             parser.process(piece.into());
             rest = after;
             let sink = &parser.tokenizer.sink.sink;
-            // Unclosed formatting tags are nested anew in each paragraph, so a small page can ask for a huge tree.
-            if sink.deepest.get() > max_depth || sink.made.get() > text.len() + (1 << 20) {
-                return Err(too_deep);
+            idle = if sink.progress.replace(false) { 0 } else { idle + piece.len() };
+            if sink.deepest.get() > max_depth {
+                return Err(Excess::Nesting(max_depth));
+            } else if sink.made.get() > text.len() + (1 << 20) {
+                // Unclosed formatting tags are made anew in each paragraph.
+                return Err(Excess::Copies);
+            } else if idle > LONG_TOKEN && !std::mem::replace(&mut is_counted, true) && has_crowded_tag(text) {
+                return Err(Excess::Attributes);
             }
         }
         let tree = Self::lay_out(&parser.finish());
-        if tree.elements.iter().any(|slot| slot.depth as usize > max_depth) { Err(too_deep) } else { Ok(tree) }
+        let is_too_deep = tree.elements.iter().any(|slot| slot.depth as usize > max_depth);
+        if is_too_deep { Err(Excess::Nesting(max_depth)) } else { Ok(tree) }
     }
 
     fn lay_out(sink: &Sink) -> Self {

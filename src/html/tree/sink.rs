@@ -45,12 +45,14 @@ pub struct Sink {
     /// Elements and attributes made so far.
     pub made: Cell<usize>,
     pub quirks: Cell<bool>,
+    /// Something has been inserted since this was last cleared.
+    pub progress: Cell<bool>,
 }
 
 impl Sink {
     pub fn new() -> Self {
         let nodes = RefCell::new(vec![Linked::default()]);
-        Self { nodes, deepest: Cell::new(0), made: Cell::new(0), quirks: Cell::new(false) }
+        Self { nodes, deepest: Cell::new(0), made: Cell::new(0), quirks: Cell::new(false), progress: Cell::new(false) }
     }
 
     fn add(&self, content: Content) -> usize {
@@ -80,6 +82,7 @@ impl Sink {
     }
 
     fn insert(&self, parent: usize, next: Option<usize>, child: NodeOrText<usize>) {
+        self.progress.set(true);
         let previous = |nodes: &[Linked]| next.map_or(nodes[parent].last, |next| nodes[next].previous);
         let child = match child {
             NodeOrText::AppendNode(COMMENT) => return,
@@ -206,6 +209,8 @@ impl TreeSink for Sink {
 
     fn add_attrs_if_missing(&self, target: &usize, more: Vec<Attribute>) {
         if let Content::Element { attributes, .. } = &mut self.nodes.borrow_mut()[*target].content {
+            // Counted, so that a page of nothing but `<body>` tags meets the limit on work.
+            self.made.set(self.made.get() + attributes.len() * more.len() / 64);
             for attribute in more {
                 if attributes.iter().all(|own| own.name != attribute.name) {
                     attributes.push(attribute);

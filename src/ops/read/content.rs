@@ -48,8 +48,7 @@ impl Content {
             ));
         }
         let mut content = if response.is_html() {
-            let tree = Tree::parse(&source, max_depth)
-                .map_err(|error| format!("{error}; the limit is `nesting` under [limits] in webmint.toml"))?;
+            let tree = Tree::parse(&source, max_depth).map_err(|error| format!("{error}; {}", error.help()))?;
             let base = tree.base_href().and_then(|href| response.url.join(href).ok());
             let render = |keep_navigation| match view.format {
                 Format::Html => Ok(source.to_string()),
