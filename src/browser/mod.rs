@@ -1,1 +1,47 @@
 //! Chromium: finding it, driving it and cleaning up after it.
+//!
+//! A browser shows one page at a time, so that a page that hangs can be killed without harming another run.
+//! [`Browsers`] keeps them warm, and lends each out as a [`Tab`].
+
+mod capture;
+mod chromium;
+mod devtools;
+mod document;
+mod element;
+mod error;
+mod events;
+mod flags;
+mod keys;
+mod outline;
+mod pool;
+mod process;
+pub mod profile;
+mod settings;
+mod settle;
+pub mod setup;
+mod steps;
+mod tab;
+mod traffic;
+mod window;
+
+pub use element::Locator;
+pub use error::BrowserError;
+pub use outline::Outline;
+pub use pool::{Browsers, Mode};
+pub use settings::BrowserSettings;
+pub use settle::Patience;
+pub use steps::StepError;
+pub use tab::Tab;
+pub use traffic::Received;
+
+/// Random bytes from the system, for names and keys that must not be guessed.
+pub fn random_bytes() -> [u8; 16] {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes
+}
+
+/// Locks state that stays consistent even if a holder panicked.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

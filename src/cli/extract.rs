@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use super::{Console, block_on};
+use super::{Browsing, Console, block_on};
 use crate::diagnostic::{Exit, Failure};
-use crate::ops::Context;
 use crate::ops::read::{self, ExtractOptions, Format};
+use crate::spec::Render;
 
 /// Print the readable text of pages, as a JSON array
 #[derive(clap::Args)]
@@ -19,13 +19,16 @@ pub struct Arguments {
     #[arg(long, default_value = "text")]
     format: Format,
     /// Load every page in the browser
-    #[arg(long)]
+    #[arg(long, conflicts_with = "render")]
     browser: bool,
+    #[command(flatten)]
+    browsing: Browsing,
 }
 
 impl Arguments {
-    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
-        let context = Context::here()?;
+    pub fn run(mut self, console: &Console) -> Result<Exit, Failure> {
+        self.browsing.render = self.browsing.render.or(self.browser.then_some(Render::Browser));
+        let context = self.browsing.context()?;
         let options =
             ExtractOptions { format: self.format, max_chars: self.max_chars.map(Into::into), browser: self.browser };
         let pages = block_on(&context, read::extract(&context, &self.urls, options))?;

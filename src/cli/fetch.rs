@@ -2,12 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use super::{Console, block_on};
+use super::{Browsing, Console, block_on};
 use crate::diagnostic::{Exit, Failure};
 use crate::fetch::Retrieval;
-use crate::ops::Context;
 use crate::ops::read::{self, Format, View};
-use crate::spec::Render;
 
 /// Retrieve one page, and print its state and content as JSON
 #[derive(clap::Args)]
@@ -19,18 +17,16 @@ pub struct Arguments {
     /// Cut `content` to this many characters
     #[arg(long, value_name = "N")]
     max_chars: Option<NonZeroUsize>,
-    /// How to retrieve the page [default: auto]
-    #[arg(long)]
-    render: Option<Render>,
+    #[command(flatten)]
+    browsing: Browsing,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
         let url = read::parse_url(&self.url)?;
-        let context = Context::here()?;
-        let retrieval = Retrieval { render: self.render.unwrap_or_default(), ..Retrieval::default() };
+        let context = self.browsing.context()?;
         let view = View { format: self.format, max_chars: self.max_chars.map(Into::into), keep_navigation: true };
-        let page = block_on(&context, read::fetch(&context, url, &retrieval, view))?;
+        let page = block_on(&context, read::fetch(&context, url, &Retrieval::default(), view))?;
         console.print_json(&page)?;
         if let Some(reason) = &page.reason {
             console.status(&format!("{}: {reason}", page.state));

@@ -1,6 +1,7 @@
 //! The command line: arguments in, output out. Each command has a file, and its logic is in `ops`.
 
 mod batch;
+mod browsing;
 mod catalog;
 mod check;
 mod console;
@@ -8,11 +9,13 @@ mod extract;
 mod fetch;
 mod init;
 mod inputs;
+mod profile;
 mod record;
 mod rows;
 mod run;
 mod runtime;
 mod search;
+mod setup;
 mod table;
 
 use std::process::ExitCode;
@@ -21,6 +24,7 @@ use anstream::ColorChoice;
 use clap::{Parser, Subcommand};
 
 use crate::diagnostic::{Exit, Failure};
+use browsing::Browsing;
 use console::Console;
 use runtime::block_on;
 
@@ -49,6 +53,8 @@ enum Command {
     Fetch(fetch::Arguments),
     Search(search::Arguments),
     Extract(extract::Arguments),
+    Setup(setup::Arguments),
+    Profile(profile::Arguments),
 }
 
 impl Command {
@@ -63,6 +69,8 @@ impl Command {
             Self::Check(arguments) => arguments.run(console),
             Self::List(arguments) => arguments.run(console),
             Self::Remove(arguments) => arguments.run(console),
+            Self::Setup(arguments) => arguments.run(console),
+            Self::Profile(arguments) => arguments.run(console),
         }
     }
 }

@@ -7,7 +7,6 @@ use super::run::Live;
 use super::{Console, runtime};
 use crate::diagnostic::{Exit, Failure, Severity, count};
 use crate::fetch::State;
-use crate::ops::Context;
 use crate::ops::record::record;
 use crate::ops::run::{SavedPage, Source};
 use crate::project::{DEFAULT_CASE, fixture_folder};
@@ -32,7 +31,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
-        let context = Context::here()?;
+        let context = self.live.browsing.context()?;
         let plan = context.project()?.plan(&context.own_spec(&self.spec)?)?;
         let values = inputs::values(&plan, &self.inputs)?;
         let page = self.from_file.map(|path| SavedPage::read(&path, &context.config)).transpose()?;

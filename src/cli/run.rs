@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::inputs::{self, Pair};
 use super::rows::{self, Format};
-use super::{Console, batch, runtime};
+use super::{Browsing, Console, batch, runtime};
 use crate::diagnostic::{Exit, Failure, count};
 use crate::extract::Table;
 use crate::fetch::State;
 use crate::html::Route;
-use crate::ops::Context;
 use crate::ops::run::{self, Options, Outcome, Runner, Seen, Source};
 use crate::spec::Pages;
 
@@ -45,6 +44,8 @@ pub struct Live {
     /// Let a spec with "effect": "write" run
     #[arg(long)]
     allow_write: bool,
+    #[command(flatten)]
+    pub browsing: Browsing,
 }
 
 impl Live {
@@ -55,7 +56,7 @@ impl Live {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
-        let context = Context::here()?;
+        let context = self.live.browsing.context()?;
         let plan = context.plan(&self.spec)?;
         let values = inputs::values(&plan, &self.inputs)?;
         if self.batch.batch.is_some() {

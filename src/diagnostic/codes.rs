@@ -107,6 +107,8 @@ codes! {
     // Retrieval.
 
     // The browser.
+    BROWSER_UNAVAILABLE "browser-unavailable"
+        "The browser or a profile could not be used. `webmint setup --check` says whether a browser is ready."
 
     // Induction.
     EXAMPLE_NOT_FOUND "example-not-found"

@@ -22,7 +22,7 @@ pub fn classify(response: &Response, useful: bool) -> Option<(State, String)> {
     }
     if status == 429 || (status == 503 && response.header("retry-after").is_some()) {
         let wait = response.header("retry-after").map(|wait| format!(" (Retry-After: {})", wait.escape_debug()));
-        return Some((State::RateLimited, status_line(status) + &wait.unwrap_or_default()));
+        return Some((State::RateLimited, status_line(status) + wait.as_deref().unwrap_or_default()));
     }
     // We never ask for a range, so a 206 is a part that would pass for the whole.
     let failed = !(200..300).contains(&status) || status == 206;

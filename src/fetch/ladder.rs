@@ -1,32 +1,86 @@
 //! The ladder: the cheapest level that gives the page.
 
+use std::sync::Arc;
+
 use url::Url;
 
 use super::http::HttpLevel;
-use super::{Fetched, Judge, Request, Retrieval};
+use super::rendered::BrowserLevel;
+use super::{Fetched, Judge, Level, OpenPages, Preset, Request, Response, Retrieval, State, is_script_shell};
+use crate::browser::{BrowserSettings, Browsers};
 use crate::net::{HostReport, Memory, NetworkSettings};
+use crate::spec::{Render, Steps};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub network: NetworkSettings,
+    pub browser: BrowserSettings,
+    /// What the user chose for every retrieval of this process.
+    pub preset: Preset,
 }
 
 /// Retrieves pages. One is shared by all the work of a process, with its connections and its memory of hosts.
 pub struct Fetcher {
     http: HttpLevel,
+    browser: BrowserLevel,
     memory: Memory,
+    preset: Preset,
+}
+
+/// Why a retrieval is using a browser.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    Asked,
+    /// HTTP did not give this page, or an earlier one of its host.
+    Needed,
+    /// The caller wants the page left open, whatever its state.
+    Session,
 }
 
 impl Fetcher {
-    pub fn new(settings: Settings) -> Self {
-        Self { memory: Memory::new(&settings.network), http: HttpLevel::new(settings.network) }
+    pub fn new(Settings { network, browser, preset }: Settings) -> Self {
+        let browser = BrowserLevel::new(Arc::new(Browsers::new(browser, network.clone())));
+        Self { memory: Memory::new(&network), http: HttpLevel::new(network), browser, preset }
     }
 
     pub async fn fetch(&self, request: &Request, retrieval: &Retrieval, judge: &mut dyn Judge) -> Fetched {
+        let retrieval = &self.preset.applied_to(retrieval);
         if let Err(failure) = self.http.permit(&request.url, retrieval, &self.memory).await {
             return failure.into();
         }
-        self.http.fetch(request, retrieval, &self.memory, judge).await
+        if asks_for_browser(retrieval) {
+            return self.render(request, retrieval, Occasion::Asked, judge).await;
+        }
+        if retrieval.render == Render::Http || !is_for_a_page(request) {
+            return self.http.fetch(request, retrieval, &self.memory, judge).await;
+        }
+        // Mint must find the cheapest level for this very page, whatever its neighbours needed.
+        if retrieval.capture || self.memory(&request.url).level <= Some(Level::Http) {
+            return self.climb(request, retrieval, judge).await;
+        }
+        let rendered = self.render(request, retrieval, Occasion::Needed, judge).await;
+        if rendered.state != State::Error || rendered.response.is_some() {
+            return rendered;
+        }
+        self.http.fetch(request, retrieval, &self.memory, judge).await.after(rendered)
+    }
+
+    /// Opens a page in a browser and leaves it open, under the result's `handle`, if it loads at all.
+    pub async fn open(&self, url: Url, retrieval: &Retrieval, judge: &mut dyn Judge) -> Fetched {
+        let retrieval = &self.preset.applied_to(retrieval);
+        match self.http.permit(&url, retrieval, &self.memory).await {
+            Ok(()) => self.render(&Request::get(url), retrieval, Occasion::Session, judge).await,
+            Err(failure) => failure.into(),
+        }
+    }
+
+    /// The pages that have been left open.
+    pub fn pages(&self) -> &OpenPages {
+        &self.browser.pages
+    }
+
+    pub fn browsers(&self) -> &Browsers {
+        &self.browser.browsers
     }
 
     /// What is remembered about the URL's host.
@@ -35,5 +89,108 @@ impl Fetcher {
     }
 
     /// Ends whatever the fetcher started.
-    pub async fn shutdown(&self) {}
+    pub async fn shutdown(&self) {
+        self.pages().close_all().await;
+        self.browsers().shutdown().await;
+    }
+
+    async fn climb(&self, request: &Request, retrieval: &Retrieval, judge: &mut dyn Judge) -> Fetched {
+        let mut witness = Witness { judge, found_useful: false };
+        let mut plain = self.http.fetch(request, retrieval, &self.memory, &mut witness).await;
+        let Some(response) = plain.response.as_ref().filter(|response| response.is_html()) else { return plain };
+        let may_help = match plain.state {
+            State::Ok => !witness.found_useful && runs_scripts(response),
+            State::NeedsInteraction => retrieval.keep_open || runs_scripts(response),
+            State::Challenge => true,
+            _ => false,
+        };
+        if !may_help {
+            return plain;
+        }
+        let rendered = self.render(request, retrieval, Occasion::Needed, judge).await;
+        let has_failed = rendered.response.is_none() && matches!(rendered.state, State::Error | State::Refused);
+        if !has_failed || (plain.state == State::Ok && is_script_shell(response)) {
+            return rendered.after(plain);
+        }
+        // The page was not known to need a browser, so its own state stands, and the attempts tell the rest.
+        if (200..300).contains(&response.status) {
+            judge.is_useful(response);
+        }
+        plain.attempts.extend(rendered.attempts);
+        plain
+    }
+
+    /// The headless rung, and then the headed one where that is allowed and may help.
+    async fn render(&self, request: &Request, retrieval: &Retrieval, why: Occasion, judge: &mut dyn Judge) -> Fetched {
+        if !request.method.eq_ignore_ascii_case("GET") {
+            let reason =
+                format!("a browser cannot open a {} request; it needs `render: http`, with no profile", request.method);
+            return Fetched::failed(State::Error, reason);
+        }
+        if request.has_secret {
+            return Fetched::failed(State::Refused, "a browser would show the spec's secret to the page's scripts");
+        }
+        let needs_window = why == Occasion::Needed && self.memory(&request.url).level == Some(Level::Headed);
+        let level = if retrieval.headed || needs_window { Level::Headed } else { Level::Browser };
+        let first = self.browser.fetch(request, retrieval, level, why, &self.memory, judge).await;
+        let may_go_on =
+            level == Level::Browser && self.browsers().settings().headed_fallback && why != Occasion::Session;
+        // Actions are not performed twice.
+        if first.fetched.state != State::Challenge || !may_go_on || first.has_acted {
+            return first.fetched;
+        }
+        let second = self.browser.fetch(request, retrieval, Level::Headed, why, &self.memory, judge).await.fetched;
+        if second.response.is_some() {
+            return second.after(first.fetched);
+        }
+        Fetched { attempts: [first.fetched.attempts, second.attempts].concat(), ..first.fetched }
+    }
+}
+
+impl Fetched {
+    /// This result, with the attempts that led to it.
+    fn after(mut self, earlier: Self) -> Self {
+        self.attempts.splice(..0, earlier.attempts);
+        self
+    }
+}
+
+fn asks_for_browser(retrieval: &Retrieval) -> bool {
+    let has_steps = Steps { wait_ms: None, ..retrieval.steps.clone() } != Steps::default();
+    retrieval.render == Render::Browser
+        || retrieval.profile.is_some()
+        || (retrieval.render == Render::Auto && (has_steps || retrieval.headed))
+}
+
+/// Whether the request is one that a person could make in a browser's address bar, for HTML.
+fn is_for_a_page(request: &Request) -> bool {
+    let accepts_json = |(name, value): &(String, String)| name.eq_ignore_ascii_case("accept") && value.contains("json");
+    request.method.eq_ignore_ascii_case("GET")
+        && !request.has_secret
+        && !request.url.path().ends_with(".json")
+        && !request.headers.iter().any(accepts_json)
+}
+
+/// Without a script, a browser would show just what we have.
+fn runs_scripts(response: &Response) -> bool {
+    let body = &response.body;
+    memchr::memchr_iter(b'<', body)
+        .any(|at| body.get(at + 1..at + 7).is_some_and(|name| name.eq_ignore_ascii_case(b"script")))
+}
+
+/// Notes the judge's last answer.
+struct Witness<'a> {
+    judge: &'a mut dyn Judge,
+    found_useful: bool,
+}
+
+impl Judge for Witness<'_> {
+    fn is_useful(&mut self, response: &Response) -> bool {
+        self.found_useful = self.judge.is_useful(response);
+        self.found_useful
+    }
+
+    fn has_enough(&mut self, url: &Url, content_type: Option<&str>, prefix: &[u8]) -> bool {
+        self.judge.has_enough(url, content_type, prefix)
+    }
 }

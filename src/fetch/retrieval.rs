@@ -21,12 +21,21 @@ pub struct Retrieval {
     /// Leaves a page that needs interaction open.
     pub keep_open: bool,
     pub profile: Option<String>,
+    /// Uses a browser with a window from the start.
+    pub headed: bool,
+    /// Replaces the limit on a browser run.
+    pub timeout: Option<Duration>,
 }
 
 /// The caller's opinion of a response.
 pub trait Judge: Send {
     /// Whether the caller found what it wants. Asked of each 2xx response; the last call is on the one returned.
     fn is_useful(&mut self, response: &Response) -> bool;
+
+    /// Whether the page says that it has no results. That excuses a selector that a browser waited for in vain.
+    fn says_empty(&mut self, _response: &Response) -> bool {
+        false
+    }
 
     /// Asked at doubling sizes from 256 KiB while a 2xx body arrives. `true` stops the download.
     fn has_enough(&mut self, _url: &Url, _content_type: Option<&str>, _prefix: &[u8]) -> bool {
@@ -43,6 +52,8 @@ pub struct Fetched {
     pub retry_after: Option<Duration>,
     pub attempts: Vec<Attempt>,
     pub exchanges: Vec<Exchange>,
+    /// The page that was left open for interaction.
+    pub handle: Option<String>,
 }
 
 /// One try at one level.
@@ -58,7 +69,15 @@ pub struct Attempt {
 impl Fetched {
     pub fn failed(state: State, reason: impl Into<String>) -> Self {
         let reason = Some(reason.into());
-        Self { state, reason, response: None, retry_after: None, attempts: Vec::new(), exchanges: Vec::new() }
+        Self {
+            state,
+            reason,
+            response: None,
+            retry_after: None,
+            attempts: Vec::new(),
+            exchanges: Vec::new(),
+            handle: None,
+        }
     }
 
     /// Asks the judge about a response, and gives it its state.
@@ -67,7 +86,7 @@ impl Fetched {
         let (state, reason) = classify(&response, useful).unzip();
         let state = state.unwrap_or(State::Ok);
         let retry_after = (state == State::RateLimited).then(|| response.retry_after(SystemTime::now())).flatten();
-        Self { state, reason, response: Some(response), retry_after, attempts: Vec::new(), exchanges: Vec::new() }
+        Self { reason, response: Some(response), retry_after, ..Self::failed(state, "") }
     }
 
     /// The result of not asking a host, because it has `rest` of a pause to go.

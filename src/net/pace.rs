@@ -30,6 +30,8 @@ pub enum Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lesson {
     Worked(Level),
+    /// A good answer that does not show which level the host needs.
+    Answered,
     Challenged,
     /// With the time that the site asked us to wait.
     Limited(Option<Duration>),
@@ -120,6 +122,8 @@ impl Pace {
                     self.speed_up();
                 }
             }
+            Lesson::Answered if is_news => self.speed_up(),
+            Lesson::Answered => {}
             Lesson::Challenged => {
                 self.challenges += 1;
                 if self.challenges > 1 && is_news {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Failure, codes};
-use crate::fetch::{Fetcher, Settings};
+use crate::fetch::{Fetcher, Preset, Settings};
 use crate::project::{Config, Project, load_spec};
-use crate::spec::Plan;
+use crate::spec::{Plan, Render};
 
 pub struct Context {
     pub project: Option<Project>,
@@ -23,8 +23,25 @@ impl Context {
 
     pub fn new(project: Option<Project>) -> Self {
         let config: Config = project.as_ref().map(|project| project.config.clone()).unwrap_or_default();
-        let fetcher = Fetcher::new(Settings { network: config.network.clone().with_env() });
+        let fetcher = fetcher(&config, Preset::default());
         Self { project, config, fetcher }
+    }
+
+    /// This context, with the user's choices applied to every retrieval. They win over the named preset's.
+    pub fn choosing(self, choices: Preset, preset: Option<&str>) -> Result<Self, Failure> {
+        let preset = preset.map(|name| self.preset(name)).transpose()?;
+        let choices = choices.over(preset.cloned().unwrap_or_default());
+        if choices.render == Some(Render::Http) && (choices.profile.is_some() || choices.headed == Some(true)) {
+            return Err(Failure::misuse(&codes::USAGE, "`profile` and `headed` need a browser, but `render` is http"));
+        }
+        Ok(Self { fetcher: fetcher(&self.config, choices), ..self })
+    }
+
+    pub fn preset(&self, name: &str) -> Result<&Preset, Failure> {
+        self.config.presets.get(name).ok_or_else(|| {
+            let unknown = Diagnostic::error(&codes::USAGE, format!("webmint.toml has no [presets.{name}]"));
+            Failure::usage(unknown.suggest(name, self.config.presets.keys().map(String::as_str)))
+        })
     }
 
     /// The project, for an operation that cannot work outside one.
@@ -56,4 +73,8 @@ impl Context {
         let is_path = spec.to_lowercase().ends_with(".json") || spec.contains(std::path::is_separator);
         if is_path { self.project.as_ref()?.spec_at(Path::new(spec)) } else { Some(spec.into()) }
     }
+}
+
+fn fetcher(config: &Config, preset: Preset) -> Fetcher {
+    Fetcher::new(Settings { network: config.network.clone().with_env(), browser: config.browser.clone(), preset })
 }

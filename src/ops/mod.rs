@@ -5,10 +5,12 @@ pub mod catalog;
 pub mod check;
 mod context;
 pub mod init;
+pub mod profile;
 pub mod read;
 pub mod record;
 pub mod run;
 pub mod search;
+pub mod setup;
 mod shard;
 
 pub use context::Context;

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{CONFIG_FILE, ExtractSettings, SearchSettings};
+use crate::browser::BrowserSettings;
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
+use crate::fetch::Preset;
 use crate::lint::Levels;
 use crate::net::NetworkSettings;
 
@@ -17,6 +19,8 @@ pub struct Config {
     pub lints: Levels,
     pub network: NetworkSettings,
     pub search: SearchSettings,
+    pub browser: BrowserSettings,
+    pub presets: BTreeMap<String, Preset>,
     /// The one host, as `host` or `host:port`, that each secret may be sent to.
     pub secrets: BTreeMap<String, String>,
 }

@@ -87,6 +87,8 @@ fn plan(document: Document, stem: Option<&str>, problems: &mut Vec<Diagnostic>) 
         .collect();
     let detail =
         spec.get("detail").filter(|it| it.value.is_object()).and_then(|it| detail(compiler, &it, render, &reader));
+    // No browser makes plain JSON any better, whatever the host's pages have needed.
+    let render = if render == Render::Auto && reader.query.is_none() { Render::Http } else { render };
     Some(Plan {
         name: name?,
         task: spec.text("task").map(String::from),

@@ -1,5 +1,6 @@
 //! Tests that drive the real binary. They are one test binary, so that they link once.
 
+mod browser;
 mod docs;
 mod project;
 mod retrieval;

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, codes, excerpt};
 use crate::extract::{self, Extraction, Fault, Page, Strictness, Unreadable, Verdict, diagnose, is_same_record};
 use crate::fetch::{Fetched, Judge, Response, Retrieval, State};
 use crate::project::Recorded;
-use crate::spec::{Call, Reader, Render};
+use crate::spec::{Call, Reader};
 
 #[derive(Clone, Copy)]
 pub struct Errand<'a> {
@@ -62,12 +62,6 @@ impl Run<'_> {
         let mut notes = vec![];
         let mut fetched = match (&runner.source, runner.source.stored(call, errand.is_first)) {
             (Source::Live(fetcher), _) => match runner.secrets.arm(call) {
-                // A browser would hand the secret to the page's scripts.
-                Ok(request) if request.has_secret => {
-                    fetcher
-                        .fetch(&request, &Retrieval { render: Render::Http, ..errand.retrieval.clone() }, &mut judge)
-                        .await
-                }
                 Ok(request) => fetcher.fetch(&request, errand.retrieval, &mut judge).await,
                 Err(reason) => Fetched::failed(State::Refused, reason),
             },
@@ -90,7 +84,13 @@ impl Run<'_> {
             judge.last = None;
         }
         let mut visit = Visit { diagnostics: notes, ..Visit::of(fetched) };
-        match visit.fetched.response.clone().filter(|_| visit.state == State::Ok) {
+        match visit.fetched.response.clone().filter(|_| matches!(visit.state, State::Ok | State::Partial)) {
+            Some(response) if visit.state == State::Partial => {
+                visit.diagnostics.push(unavailable(&visit.fetched, &call.url));
+                self.read(&response, judge, &mut visit);
+                // A page that had not finished loading proves nothing by having no rows.
+                visit.state = if visit.found.rows.is_empty() { State::Error } else { State::Partial };
+            }
             Some(response) => self.read(&response, judge, &mut visit),
             None => visit.diagnostics.push(match &runner.source {
                 Source::Saved(page) => unavailable(&visit.fetched, &page.name),
@@ -186,6 +186,11 @@ impl Judge for Reading<'_> {
         let is_useful = found.as_ref().is_ok_and(passes);
         self.last = Some((response.clone(), found));
         is_useful
+    }
+
+    fn says_empty(&mut self, response: &Response) -> bool {
+        let verdict = self.take(response).map(|found| found.verdict(self.errand.reader, Strictness::Live));
+        matches!(verdict, Ok(Verdict::Empty))
     }
 
     fn has_enough(&mut self, url: &Url, content_type: Option<&str>, prefix: &[u8]) -> bool {

@@ -1,0 +1,190 @@
+//! One running browser: a WebDriver session, on this machine or another.
+
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use thirtyfour::{Capabilities, WebDriver};
+use url::Url;
+
+use super::devtools::DevTools;
+use super::error::summary;
+use super::flags::{self, Routes};
+use super::process::signals::{self, Duty, Registration};
+use super::process::{Family, has_screen};
+use super::profile::Profile;
+use super::setup::Programs;
+use super::{BrowserError, BrowserSettings, Mode};
+
+/// Dropping it kills the browser; [`Chromium::quit`] is gentler.
+pub struct Chromium {
+    pub driver: WebDriver,
+    pub devtools_url: String,
+    pub mode: Mode,
+    // Before the profile, whose lock must be held until the processes are gone.
+    _family: Option<Family>,
+    remote: Option<RemoteSession>,
+    pub profile: Option<Profile>,
+}
+
+impl Chromium {
+    pub async fn start(
+        programs: &Programs,
+        mode: &Mode,
+        guard: &str,
+        settings: &BrowserSettings,
+    ) -> Result<Self, BrowserError> {
+        let cannot = |what: &str, error: std::io::Error| BrowserError::Unavailable(format!("cannot {what}: {error}"));
+        let profile = mode.profile.as_deref().map(Profile::claim).transpose()?;
+        let mut family = Family::found().map_err(|error| cannot("prepare a folder for the browser", error))?;
+        let mut command = Command::new(&programs.driver);
+        command.arg("--port=0").env("BREAKPAD_DUMP_LOCATION", family.scratch());
+        // Chromium's temporary files then go with the folder. It puts a socket there, and a socket's path is short.
+        let fits = family.scratch().as_os_str().len() <= 55;
+        command.env("TMPDIR", if fits { family.scratch() } else { "/tmp".as_ref() });
+        if mode.headed && !has_screen() {
+            let display = family.start_display(&mut command).await;
+            display.map_err(|error| cannot("start Xvfb, which a headed browser needs without a screen", error))?;
+        }
+        let announced =
+            |line: &str| line.split_once("successfully on port ")?.1.trim().trim_end_matches('.').parse().ok();
+        let port = family.start(&mut command, announced).await;
+        let port = port.map_err(|error| cannot(&format!("start {}", programs.driver.display()), error))?;
+
+        let data = profile.as_ref().map_or_else(|| family.scratch().join("data"), Profile::browser_data);
+        let mut extra = vec![format!("--user-data-dir={}", data.display()), family.marking_flag()];
+        extra.extend(is_root().then(|| "--no-sandbox".into()));
+        extra.extend(settings.args.iter().cloned());
+        let routes = Routes { guard, default: if profile.is_some() { guard } else { flags::NO_NETWORK } };
+        let capabilities = flags::capabilities(mode.headed, Some(routes), Some(&programs.browser), extra);
+        let driver = open_session(&format!("http://127.0.0.1:{port}"), capabilities).await.map_err(|reason| {
+            BrowserError::Unavailable(format!("cannot start {}: {reason}", programs.browser.display()))
+        })?;
+        let devtools_url = devtools_url(&driver, true).await?;
+        Ok(Self { driver, devtools_url, mode: mode.clone(), _family: Some(family), remote: None, profile })
+    }
+
+    pub async fn connect(
+        server: &Url,
+        mode: &Mode,
+        guard: Option<&str>,
+        settings: &BrowserSettings,
+    ) -> Result<Self, BrowserError> {
+        if mode.profile.is_some() {
+            let reason = "a profile is kept on this machine, and cannot be used with browser.webdriver_url";
+            return Err(BrowserError::Unavailable(reason.into()));
+        }
+        let routes = guard.map(|guard| Routes { guard, default: flags::NO_NETWORK });
+        let capabilities = flags::capabilities(mode.headed, routes, None, settings.args.clone());
+        let base = server.as_str().trim_end_matches('/');
+        let driver = open_session(&format!("{base}/"), capabilities).await.map_err(|reason| {
+            // The origin leaves out a password, which hosted grids put in the URL.
+            let server = server.origin().ascii_serialization();
+            BrowserError::Unavailable(format!("no browser from the WebDriver at {server}: {reason}"))
+        })?;
+        let url = format!("{base}/session/{}", driver.session_id());
+        let mut remote = RemoteSession { registration: Some(signals::register(Duty::Session(url.clone()))), url };
+        let is_here = matches!(server.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        match devtools_url(&driver, is_here).await {
+            Ok(devtools_url) => Ok(Self {
+                driver,
+                devtools_url,
+                mode: mode.clone(),
+                _family: None,
+                remote: Some(remote),
+                profile: None,
+            }),
+            Err(error) => {
+                remote.end().await;
+                Err(error)
+            }
+        }
+    }
+
+    /// Closes the browser, first letting it write a profile to disk.
+    pub async fn quit(mut self) {
+        if self.profile.is_some() {
+            let close = async {
+                // A browser that cannot be reached may be closing already.
+                if let Ok(devtools) = DevTools::connect(&self.devtools_url, |_, _| {}).await {
+                    devtools.notify(None, "Browser.close", json!({}));
+                    devtools.ended().await;
+                }
+                // It goes on writing after its connections close, and lets go of the folder last.
+                while self.profile.as_ref().is_some_and(Profile::is_open_in_browser) {
+                    tokio::time::sleep(Duration::from_millis(20)).await;
+                }
+            };
+            let _ = tokio::time::timeout(Duration::from_secs(5), close).await;
+        }
+        if let Some(remote) = &mut self.remote {
+            remote.end().await;
+        }
+        // Waiting for processes to die blocks.
+        let _ = tokio::task::spawn_blocking(move || drop(self)).await;
+    }
+}
+
+struct RemoteSession {
+    url: String,
+    registration: Option<Registration>,
+}
+
+impl RemoteSession {
+    async fn end(&mut self) {
+        signals::end_session(&self.url).await;
+        self.registration = None;
+    }
+}
+
+impl Drop for RemoteSession {
+    /// The run was cancelled, and nobody is left to await the end of the session.
+    fn drop(&mut self) {
+        if let (Some(registration), Ok(runtime)) = (self.registration.take(), tokio::runtime::Handle::try_current()) {
+            let url = std::mem::take(&mut self.url);
+            runtime.spawn(async move {
+                signals::end_session(&url).await;
+                drop(registration);
+            });
+        }
+    }
+}
+
+/// A client that no proxy setting diverts from the driver.
+pub fn driver_client() -> reqwest::Result<reqwest::Client> {
+    crate::net::trusted_client().no_proxy().build()
+}
+
+async fn open_session(server: &str, capabilities: Capabilities) -> Result<WebDriver, String> {
+    let client = driver_client().map_err(|error| error.to_string())?;
+    let driver = WebDriver::builder(server, capabilities).client(client).await.map_err(|error| summary(&error))?;
+    // thirtyfour would block the runtime to end the session on drop, which never returns if the browser hangs.
+    let _ = driver.clone().leak();
+    Ok(driver)
+}
+
+/// The browser's DevTools socket: the one that Selenium Grid forwards, or else its own, if it runs on this machine.
+async fn devtools_url(driver: &WebDriver, is_here: bool) -> Result<String, BrowserError> {
+    let capabilities = driver.capabilities();
+    if let Some(forwarded) = capabilities.get("se:cdp").and_then(Value::as_str) {
+        return Ok(forwarded.into());
+    }
+    let own = async {
+        let address = capabilities.get("goog:chromeOptions").filter(|_| is_here)?["debuggerAddress"].as_str()?;
+        let response = driver_client().ok()?.get(format!("http://{address}/json/version")).send().await.ok()?;
+        Some(response.json::<Value>().await.ok()?["webSocketDebuggerUrl"].as_str()?.to_owned())
+    };
+    own.await.ok_or_else(|| {
+        let reason =
+            "the browser's DevTools cannot be reached; on another machine, use Selenium Grid, which forwards them";
+        BrowserError::Unavailable(reason.into())
+    })
+}
+
+/// Chromium refuses to run as root with its sandbox on.
+fn is_root() -> bool {
+    #[cfg(unix)]
+    return rustix::process::geteuid().is_root();
+    #[cfg(not(unix))]
+    false
+}

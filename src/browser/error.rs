@@ -1,0 +1,73 @@
+//! Why browser work failed, sorted by what the caller can do next.
+
+use thirtyfour::error::{WebDriverError, WebDriverErrorInner as Inner};
+
+use crate::net::Failure;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BrowserError {
+    /// No browser could be started.
+    #[error("{0}")]
+    Unavailable(String),
+    /// The URL policy said no.
+    #[error("{0}")]
+    Refused(String),
+    /// The page did not load, or did not allow what was asked. The browser still works.
+    #[error("{0}")]
+    Page(String),
+    /// The browser died or stopped answering, and must not be used again.
+    #[error("{0}")]
+    Lost(String),
+}
+
+impl BrowserError {
+    /// Puts what was being done before the reason.
+    pub fn during(self, activity: &str) -> Self {
+        match self {
+            Self::Page(reason) => Self::Page(format!("{activity}: {reason}")),
+            Self::Refused(reason) => Self::Refused(format!("{activity}: {reason}")),
+            other => other,
+        }
+    }
+}
+
+impl From<WebDriverError> for BrowserError {
+    fn from(error: WebDriverError) -> Self {
+        let reason = summary(&error);
+        match error.as_inner() {
+            Inner::HttpError(_) | Inner::RequestFailed(_) | Inner::InvalidSessionId(_) | Inner::NoSuchWindow(_) => {
+                Self::Lost(format!("the browser stopped unexpectedly ({reason})"))
+            }
+            _ => Self::Page(reason),
+        }
+    }
+}
+
+/// The driver's own words on one line, without the stack trace that thirtyfour prints.
+pub fn summary(error: &WebDriverError) -> String {
+    let text = match error.as_inner() {
+        Inner::ElementClickIntercepted(info)
+        | Inner::ElementNotInteractable(info)
+        | Inner::InvalidArgument(info)
+        | Inner::InvalidSessionId(info)
+        | Inner::JavascriptError(info)
+        | Inner::NoSuchWindow(info)
+        | Inner::SessionNotCreated(info)
+        | Inner::StaleElementReference(info)
+        | Inner::UnknownError(info)
+        | Inner::WebDriverTimeout(info) => info.value.message.clone(),
+        _ => error.to_string(),
+    };
+    let lines = text.lines().map(str::trim).take_while(|line| !line.starts_with("Stacktrace"));
+    let lines: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with("(Session info")).collect();
+    crate::diagnostic::excerpt(&lines.join(" "), 400)
+}
+
+impl From<Failure> for BrowserError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(reason) => Self::Refused(reason),
+            Failure::Transient(reason) | Failure::Fatal(reason) => Self::Page(reason),
+        }
+    }
+}

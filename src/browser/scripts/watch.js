@@ -1,0 +1,60 @@
+// Notes what tells us that more content may come: timers, and changes. Gives the function that reports them.
+// It runs before the page's own scripts, and again for each report.
+(() => {
+  const key = Symbol.for("webmint.probe");
+  if (window !== top || window[key]) return window[key];
+  const timers = new Map();
+  const schedule = window.setTimeout.bind(window);
+  const nextFrame = window.requestAnimationFrame.bind(window);
+  const now = performance.now.bind(performance);
+
+  for (const [name, repeats] of [["setTimeout", false], ["setInterval", true]]) {
+    const start = window[name];
+    window[name] = function (task, delay, ...rest) {
+      const wait = Number(delay) || 0;
+      const run = function (...values) {
+        if (!repeats) timers.delete(id);
+        return task.apply(this, values);
+      };
+      const id = start.call(window, typeof task === "function" ? run : task, delay, ...rest);
+      const due = now() + wait;
+      // A timer given as text cannot tell us that it has run.
+      const lapses = typeof task !== "function";
+      timers.set(id, () => (repeats ? wait : lapses && now() > due + 100 ? Infinity : Math.max(0, due - now())));
+      return id;
+    };
+  }
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    const stop = window[name];
+    window[name] = function (id) {
+      timers.delete(id);
+      return stop.call(window, id);
+    };
+  }
+
+  let changes = 0;
+  let measured = { changes: -1 };
+  new MutationObserver(() => changes++).observe(document, { childList: true, characterData: true, subtree: true });
+
+  Object.defineProperty(window, key, {
+    value: async () => {
+      // Lazy loaders react to scrolling only when a frame is drawn.
+      const scripting = matchMedia("(scripting: enabled)").matches;
+      await new Promise((done) => {
+        if (!scripting) return done();
+        nextFrame(() => schedule(done));
+        schedule(done, 500);
+      });
+      if (measured.changes !== changes || !scripting) {
+        const elements = document.getElementsByTagName("*").length;
+        measured = { changes, size: [elements, document.documentElement?.textContent.length ?? 0] };
+      }
+      let soonest = 1e9;
+      for (const remaining of timers.values()) soonest = Math.min(soonest, remaining());
+      const refresh = document.querySelector("meta[http-equiv=refresh i]:not(noscript *)");
+      if (refresh) soonest = Math.min(soonest, parseFloat(refresh.content) * 1000 || 0);
+      return { ...measured, readiness: document.readyState, next_timer_ms: Math.round(soonest) };
+    },
+  });
+  return window[key];
+})()

@@ -1,0 +1,254 @@
+//! Decides when a page is ready: it has what the caller wants, and nothing suggests that more is coming.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::tab::WATCH;
+use super::traffic::endpoint;
+use super::{BrowserError, Received, Tab};
+
+/// How long nothing at all must happen. It spans the gap between an answer and the script that handles it.
+const CALM: Duration = Duration::from_millis(60);
+/// How long a page that lacks its content is given when it has no request, timer or socket to explain the delay.
+const LAST_CHANCE: Duration = Duration::from_secs(1);
+/// A page that keeps growing is given this many times the wait for one that does not.
+const GROWTH_ALLOWANCE: u32 = 3;
+
+/// How long a timer or an open socket may keep us waiting without adding anything. Most pages have some for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// Before the next step, which waits for its own element.
+    Brief,
+    /// Before the page is read.
+    Full,
+}
+
+impl Patience {
+    fn span(self) -> Duration {
+        Duration::from_millis(if self == Self::Brief { 500 } else { 2000 })
+    }
+}
+
+/// The page, as it was when the wait ended.
+pub struct Settled {
+    pub document: Received,
+    /// Why it may lack part of its content.
+    pub unfinished: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Probe {
+    changes: u64,
+    /// The number of elements, and the length of the text.
+    size: (u64, u64),
+    readiness: String,
+    next_timer_ms: u64,
+}
+
+/// One look at the page and its traffic.
+#[derive(Default)]
+struct Sample {
+    /// Differs when anything at all has happened.
+    changes: u64,
+    activity: u64,
+    /// A size that the page has not had before counts as progress. A clock or a carousel repeats its sizes.
+    size: (String, u64, u64),
+    is_parsing: bool,
+    is_busy: bool,
+    /// When something that is not a request may next act.
+    next_stir: Duration,
+}
+
+/// The history of a wait.
+struct Watch {
+    last: Sample,
+    sizes: HashSet<(String, u64, u64)>,
+    started: Instant,
+    sampled: Instant,
+    changed: Instant,
+    network_changed: Instant,
+    progressed: Instant,
+    /// The time since the last progress that no request accounts for.
+    unexplained: Duration,
+}
+
+impl Watch {
+    fn new(now: Instant) -> Self {
+        Self {
+            last: Sample::default(),
+            sizes: HashSet::new(),
+            started: now,
+            sampled: now,
+            changed: now,
+            network_changed: now,
+            progressed: now,
+            unexplained: Duration::ZERO,
+        }
+    }
+
+    fn see(&mut self, sample: Sample, now: Instant) {
+        if sample.activity != self.last.activity || sample.is_busy {
+            self.network_changed = now;
+        }
+        if sample.changes != self.last.changes || self.network_changed == now {
+            self.changed = now;
+        }
+        if self.sizes.insert(sample.size.clone()) {
+            (self.progressed, self.unexplained) = (now, Duration::ZERO);
+        } else if !sample.is_busy && !self.last.is_busy {
+            self.unexplained += now - self.sampled;
+        }
+        (self.last, self.sampled) = (sample, now);
+    }
+
+    fn is_settled(&self, patience: Duration) -> bool {
+        let is_at_rest = self.last.next_stir > patience && self.sampled - self.changed >= CALM;
+        self.sampled - self.network_changed >= CALM && (is_at_rest || self.unexplained >= patience)
+    }
+
+    fn is_hopeless(&self, wait: Duration) -> bool {
+        self.last.next_stir > wait && self.sampled - self.changed >= LAST_CHANCE
+    }
+
+    fn is_stuck(&self, wait: Duration) -> bool {
+        self.sampled - self.progressed >= wait
+    }
+
+    fn is_endless(&self, wait: Duration) -> bool {
+        self.sampled - self.started >= wait * GROWTH_ALLOWANCE
+    }
+}
+
+impl Tab {
+    /// Waits until the page has settled, or for as long as is reasonable.
+    pub async fn settle(&self, patience: Patience) -> Result<(), BrowserError> {
+        let (mut watch, wait) = (Watch::new(Instant::now()), self.surroundings.wait);
+        // A request that never ends would otherwise cost the whole wait at every step.
+        let wait = if patience == Patience::Brief { wait / 3 } else { wait };
+        loop {
+            watch.see(self.sample().await?, Instant::now());
+            let is_late = watch.is_stuck(wait) || watch.is_endless(wait);
+            if watch.is_settled(patience.span()) || (is_late && !self.is_navigating()) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Waits until the page has settled and `accept` likes it. When that never happens, gives the page as it is.
+    pub async fn wait_for(
+        &self,
+        patience: Patience,
+        accept: &mut (dyn FnMut(&Received) -> bool + Send),
+    ) -> Result<Settled, BrowserError> {
+        let (mut watch, wait) = (Watch::new(Instant::now()), self.surroundings.wait);
+        let mut rejected = None;
+        loop {
+            watch.see(self.sample().await?, Instant::now());
+            let is_settled = watch.is_settled(patience.span());
+            let is_late = watch.is_stuck(wait) || watch.is_endless(wait) || watch.is_hopeless(wait);
+            let is_late = is_late && !self.is_navigating();
+            let version = Some((watch.last.changes, watch.last.activity));
+            if is_late || (is_settled && rejected != version) {
+                let document = self.document().await?;
+                if is_late || accept(&document) {
+                    return Ok(Settled { document, unfinished: self.unfinished(&watch, is_settled) });
+                }
+                rejected = version;
+            }
+        }
+    }
+
+    fn unfinished(&self, watch: &Watch, is_settled: bool) -> Option<String> {
+        let (traffic, wait) = (self.traffic(), self.surroundings.wait);
+        let advice =
+            "raise `wait_secs` under [browser] in webmint.toml, or say with `wait_selector` when the page is complete";
+        if let Some((url, reason)) = traffic.missing_part() {
+            Some(format!("the page asked {} for more, and that failed ({reason})", endpoint(url)))
+        } else if is_settled {
+            None
+        } else if let Some(url) = traffic.stalled(wait / 2) {
+            Some(format!("the page was still waiting for {} after {} s; {advice}", endpoint(url), wait.as_secs()))
+        } else {
+            let took = (watch.sampled - watch.started).as_secs();
+            let is_loading = watch.last.is_parsing || !watch.is_stuck(wait);
+            is_loading.then(|| format!("the page was still changing after {took} s; {advice}"))
+        }
+    }
+
+    /// Whether the page on show is about to be replaced. Only the limit on the whole run ends that wait.
+    fn is_navigating(&self) -> bool {
+        self.traffic().awaits_document()
+    }
+
+    async fn sample(&self) -> Result<Sample, BrowserError> {
+        let mut failures = 0;
+        let probe: Probe = loop {
+            tokio::time::sleep(Duration::from_millis(15)).await;
+            let probe = self.evaluate(WATCH, Value::Null).await.and_then(|report| {
+                serde_json::from_value(report).map_err(|_| BrowserError::Page("the page cannot be read".into()))
+            });
+            match probe {
+                // The document went away under the script.
+                Err(BrowserError::Page(_)) if failures < 20 => failures += 1,
+                probe => break probe?,
+            }
+        };
+        let document = self.document_id().unwrap_or_default();
+        let traffic = self.traffic();
+        // A slow frame holds up the load event, on which some pages draw their content.
+        let may_stir = traffic.is_listening() || probe.readiness != "complete";
+        let is_parsing = probe.readiness == "loading";
+        Ok(Sample {
+            changes: probe.changes,
+            activity: traffic.activity,
+            size: (document, probe.size.0, probe.size.1),
+            is_parsing,
+            is_busy: is_parsing || traffic.is_busy(),
+            next_stir: Duration::from_millis(if may_stir { 0 } else { probe.next_timer_ms }),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NEVER: Duration = Duration::MAX;
+
+    /// The first millisecond, in steps of 20, at which the page that `page` describes counts as settled.
+    fn settles_at(page: impl Fn(u64) -> Sample) -> Option<u64> {
+        let start = Instant::now();
+        let mut watch = Watch::new(start);
+        (20..20_000).step_by(20).find(|&ms| {
+            watch.see(page(ms), start + Duration::from_millis(ms));
+            watch.is_settled(Patience::Full.span())
+        })
+    }
+
+    fn sample(rows: u64, is_busy: bool, next_stir: Duration) -> Sample {
+        Sample { changes: rows, size: (String::new(), rows, 0), is_busy, next_stir, ..Sample::default() }
+    }
+
+    #[test]
+    fn a_still_page_is_ready_at_once() {
+        assert_eq!(settles_at(|_| sample(5, false, NEVER)), Some(80));
+    }
+
+    #[test]
+    fn a_clock_delays_the_page_only_by_our_patience() {
+        assert_eq!(settles_at(|ms| Sample { changes: ms, ..sample(5, false, Duration::ZERO) }), Some(2020));
+    }
+
+    #[test]
+    fn a_slow_request_does_not_use_up_the_patience_for_the_timer_after_it() {
+        let page = |ms| match ms {
+            0..5000 => sample(5, true, NEVER),
+            5000..6000 => sample(5, false, Duration::from_millis(6000 - ms)),
+            _ => sample(10, false, NEVER),
+        };
+        assert_eq!(settles_at(page), Some(6060));
+    }
+}

@@ -1,0 +1,147 @@
+//! Where browsers and drivers may be, and which versions they are.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use super::download::{self, Part};
+use super::{Installation, Programs};
+use crate::browser::settings::variable;
+use crate::browser::{BrowserError, BrowserSettings};
+
+const BROWSER_COMMANDS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+
+/// Programs that exist, best first. One that the user chose has no rival.
+pub struct Candidates {
+    pub browsers: Vec<PathBuf>,
+    pub drivers: Vec<PathBuf>,
+}
+
+impl Candidates {
+    pub fn gather(settings: &BrowserSettings) -> Result<Self, BrowserError> {
+        // A download comes first, since it is only there when the machine's own programs would not do.
+        let search = |part: Part, commands: &[&str], places: Vec<PathBuf>| -> Vec<PathBuf> {
+            let on_path = commands.iter().filter_map(|command| which::which(command).ok());
+            downloaded(part).into_iter().chain(on_path).chain(places).filter(|path| path.is_file()).collect()
+        };
+        let browsers = match settings.chosen_browser() {
+            Some(path) => vec![chosen(&path, "browser.path or WEBMINT_BROWSER")?],
+            None => search(Part::Browser, &BROWSER_COMMANDS, usual_browsers()),
+        };
+        let drivers = match settings.chosen_driver() {
+            Some(path) => vec![chosen(&path, "browser.driver_path or WEBMINT_CHROMEDRIVER")?],
+            None => search(Part::Driver, &["chromedriver", "chromium.chromedriver"], usual_drivers()),
+        };
+        Ok(Self { browsers, drivers })
+    }
+
+    pub async fn matching_pair(&self) -> Result<Installation, BrowserError> {
+        let mut seen = vec![];
+        let browsers = versions(&self.browsers, "Chrome or Chromium", &mut seen).await;
+        let drivers = versions(&self.drivers, "chromedriver", &mut seen).await;
+        let pair = browsers.iter().find_map(|(browser, version)| {
+            let (driver, _) = drivers.iter().find(|(_, other)| other.major() == version.major())?;
+            let programs = Programs { browser: browser.to_path_buf(), driver: driver.to_path_buf() };
+            Some(Installation { programs, version: version.to_string() })
+        });
+        pair.ok_or_else(|| {
+            BrowserError::Unavailable(format!("no browser with a matching driver ({})", seen.join("; ")))
+        })
+    }
+}
+
+/// The programs that run, with their versions. `seen` gets a remark on each, for the message when none will do.
+async fn versions<'a>(programs: &'a [PathBuf], kind: &str, seen: &mut Vec<String>) -> Vec<(&'a Path, Version)> {
+    if programs.is_empty() {
+        seen.push(format!("{kind} was not found"));
+    }
+    let mut working = vec![];
+    for program in programs {
+        match Version::of(program).await {
+            Ok(version) => {
+                seen.push(format!("{} is version {version}", program.display()));
+                working.push((program.as_path(), version));
+            }
+            Err(reason) => seen.push(reason),
+        }
+    }
+    working
+}
+
+fn chosen(path: &Path, setting: &str) -> Result<PathBuf, BrowserError> {
+    which::which(path).map_err(|_| {
+        BrowserError::Unavailable(format!("no browser: {setting} names {}, which is not a program", path.display()))
+    })
+}
+
+/// This part of each downloaded version, newest first.
+fn downloaded(part: Part) -> Vec<PathBuf> {
+    let folders = download::cache().and_then(|cache| cache.read_dir().ok()).into_iter().flatten().flatten();
+    let mut versions: Vec<_> =
+        folders.filter_map(|folder| Some((Version::parse(folder.file_name().to_str()?)?, folder.path()))).collect();
+    versions.sort_by_key(|(version, _)| Reverse(*version));
+    versions.into_iter().filter_map(|(_, folder)| Some(folder.join(part.folder()?).join(part.program()))).collect()
+}
+
+fn usual_browsers() -> Vec<PathBuf> {
+    let (roots, programs): (Vec<PathBuf>, [&str; 2]) = if cfg!(windows) {
+        let roots = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].into_iter().filter_map(variable);
+        (
+            roots.map(PathBuf::from).collect(),
+            [r"Google\Chrome\Application\chrome.exe", r"Chromium\Application\chrome.exe"],
+        )
+    } else if cfg!(target_os = "macos") {
+        let roots = [Some("/Applications".into()), dirs::home_dir().map(|home| home.join("Applications"))];
+        let programs = ["Google Chrome.app/Contents/MacOS/Google Chrome", "Chromium.app/Contents/MacOS/Chromium"];
+        (roots.into_iter().flatten().collect(), programs)
+    } else {
+        (vec!["/".into()], ["opt/google/chrome/chrome", "snap/bin/chromium"])
+    };
+    roots.iter().flat_map(|root| programs.map(|program| root.join(program))).collect()
+}
+
+fn usual_drivers() -> Vec<PathBuf> {
+    let places = ["/opt/homebrew/bin/chromedriver", "/usr/local/bin/chromedriver", "/snap/bin/chromium.chromedriver"];
+    places.into_iter().filter(|_| cfg!(unix)).map(PathBuf::from).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version([u32; 4]);
+
+impl Version {
+    pub fn parse(text: &str) -> Option<Self> {
+        let numbers: Option<Vec<u32>> = text.split('.').map(|number| number.parse().ok()).collect();
+        numbers?.try_into().ok().map(Self)
+    }
+
+    pub fn major(self) -> u32 {
+        self.0[0]
+    }
+
+    pub async fn of(program: &Path) -> Result<Self, String> {
+        let failed = |reason: &str| format!("{} does not run: {reason}", program.display());
+        if cfg!(windows) && program.ends_with("chrome.exe") {
+            // It would open a window and print nothing. A folder or manifest beside it is named for the version.
+            let siblings = program.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+            let named =
+                siblings.filter_map(|entry| Self::parse(entry.file_name().to_str()?.trim_end_matches(".manifest")));
+            return named.max().ok_or_else(|| failed("its version is unknown"));
+        }
+        let mut command = tokio::process::Command::new(program);
+        let output = command.arg("--version").stdin(Stdio::null()).kill_on_drop(true).output();
+        let output = tokio::time::timeout(Duration::from_secs(20), output).await.map_err(|_| failed("it hangs"))?;
+        let output = output.map_err(|error| failed(&error.to_string()))?;
+        let version = String::from_utf8_lossy(&output.stdout).split_whitespace().find_map(Self::parse);
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        version.ok_or_else(|| failed(complaint.lines().last().unwrap_or("it printed no version")))
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [major, minor, build, patch] = self.0;
+        write!(formatter, "{major}.{minor}.{build}.{patch}")
+    }
+}

@@ -1,0 +1,73 @@
+//! Provides a browser and a driver of the same version: those on the machine, or else Chrome for Testing.
+
+mod download;
+mod locate;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::settings::variable;
+use super::{BrowserError, BrowserSettings};
+use download::{Mirror, Part};
+use locate::{Candidates, Version};
+
+pub use super::process::sweep;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Programs {
+    pub browser: PathBuf,
+    pub driver: PathBuf,
+}
+
+/// Programs that ran, and whose major versions agree.
+#[derive(Clone, Debug, Serialize)]
+pub struct Installation {
+    #[serde(flatten)]
+    pub programs: Programs,
+    pub version: String,
+}
+
+/// The first browser and driver, unchecked. Asking for their versions would slow every cold start.
+pub(super) fn likely(settings: &BrowserSettings) -> Option<Programs> {
+    let Candidates { browsers, drivers } = Candidates::gather(settings).ok()?;
+    Some(Programs { browser: browsers.into_iter().next()?, driver: drivers.into_iter().next()? })
+}
+
+/// Looks for a matching pair, and changes nothing.
+pub async fn find(settings: &BrowserSettings) -> Result<Installation, BrowserError> {
+    Candidates::gather(settings)?.matching_pair().await
+}
+
+/// What a run does on first needing a browser.
+pub(super) async fn provide(settings: &BrowserSettings) -> Result<Programs, BrowserError> {
+    let declined = variable("WEBMINT_NO_AUTO_SETUP").is_some_and(|value| !matches!(value.as_str(), "0" | "false"));
+    let installation = match Candidates::gather(settings)?.matching_pair().await {
+        Ok(found) => found,
+        Err(missing) if declined => return Err(BrowserError::Unavailable(format!("{missing}; run `webmint setup`"))),
+        // The run stands still for a large download, and no caller could say why in time.
+        Err(_) => install(settings, &|news| eprintln!("{news}")).await?,
+    };
+    Ok(installation.programs)
+}
+
+/// Downloads what is missing: a driver for a browser that the user chose, and otherwise both programs.
+pub async fn install(settings: &BrowserSettings, tell: &(dyn Fn(&str) + Sync)) -> Result<Installation, BrowserError> {
+    let candidates = Candidates::gather(settings)?;
+    let mirror = Mirror::new(settings.mirror())?;
+    let (parts, chosen): (&[Part], _) = match (settings.chosen_browser(), settings.chosen_driver()) {
+        (Some(_), Some(_)) => return candidates.matching_pair().await,
+        (Some(_), None) => (&[Part::Driver], candidates.browsers.first()),
+        (None, Some(_)) => (&[Part::Browser], candidates.drivers.first()),
+        (None, None) => (&[Part::Browser, Part::Driver], None),
+    };
+    let major = match chosen {
+        Some(program) => Some(Version::of(program).await.map_err(BrowserError::Unavailable)?.major()),
+        None => None,
+    };
+    let version = mirror.latest(major).await?;
+    for part in parts {
+        mirror.install(*part, &version, tell).await?;
+    }
+    find(settings).await
+}

@@ -1,0 +1,93 @@
+//! Replays a spec's browser steps.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::{BrowserError, Locator, Patience, Tab};
+use crate::spec::{Action, Steps};
+
+const SCROLL: &str = include_str!("scripts/scroll.js");
+
+pub struct StepError {
+    /// It names the step.
+    pub error: BrowserError,
+    /// Every action was done, and only the wait for their result failed.
+    pub is_last_wait: bool,
+}
+
+impl From<BrowserError> for StepError {
+    fn from(error: BrowserError) -> Self {
+        Self { error, is_last_wait: false }
+    }
+}
+
+impl Tab {
+    pub async fn perform(&self, steps: &Steps) -> Result<(), StepError> {
+        for (index, action) in steps.actions.iter().enumerate() {
+            let step = format!("action {} of {} ({})", index + 1, steps.actions.len(), describe(action));
+            let is_wait = |action: &Action| matches!(action, Action::WaitFor { .. } | Action::Wait { .. });
+            let is_last_wait = steps.actions[index..].iter().all(is_wait);
+            self.act(action).await.map_err(|error| StepError { error: error.during(&step), is_last_wait })?;
+        }
+        if let Some(selector) = &steps.wait_selector {
+            self.await_selector(selector).await.map_err(|error| StepError {
+                error: error.during(&format!("wait_selector `{selector}`")),
+                is_last_wait: true,
+            })?;
+        }
+        for _ in 0..steps.scroll {
+            self.settle(Patience::Full).await?;
+            let before = self.extent().await?;
+            self.scroll(None).await?;
+            self.settle(Patience::Full).await?;
+            if self.extent().await? == before {
+                break;
+            }
+        }
+        if let Some(ms) = steps.wait_ms {
+            tokio::time::sleep(Duration::from_millis(ms)).await;
+        }
+        Ok(())
+    }
+
+    /// Scrolls down by a number of screens (up, when negative), or else to the end.
+    pub async fn scroll(&self, screens: Option<f64>) -> Result<(), BrowserError> {
+        self.evaluate(SCROLL, screens.into()).await.map(drop)
+    }
+
+    async fn act(&self, action: &Action) -> Result<(), BrowserError> {
+        let css = |selector: &String| Locator::Selector(selector.clone());
+        match action {
+            Action::Fill { selector, value } => self.fill(&css(selector), value).await?,
+            Action::Click { selector } => self.click(&css(selector)).await?,
+            Action::Press { selector, value } => {
+                self.press(selector.as_ref().map(css).as_ref(), value.as_deref().unwrap_or("Enter")).await?;
+            }
+            Action::Goto { value } => self.follow(value).await?,
+            Action::Wait { ms } => tokio::time::sleep(Duration::from_millis(*ms)).await,
+            Action::WaitFor { selector } => self.await_selector(selector).await?,
+        }
+        // Otherwise the next step could find its element on the page that this one is leaving.
+        self.settle(Patience::Brief).await
+    }
+
+    /// Differs when scrolling has moved or added anything.
+    async fn extent(&self) -> Result<Value, BrowserError> {
+        let measure = "() => [scrollY, document.getElementsByTagName('*').length, document.body?.textContent.length]";
+        self.evaluate(measure, Value::Null).await
+    }
+}
+
+/// Without the value, which may be a secret.
+fn describe(action: &Action) -> String {
+    match action {
+        Action::Fill { selector, .. } => format!("fill `{selector}`"),
+        Action::Click { selector } => format!("click `{selector}`"),
+        Action::Press { selector: Some(selector), .. } => format!("press in `{selector}`"),
+        Action::Press { .. } => "press".into(),
+        Action::Goto { .. } => "goto".into(),
+        Action::Wait { .. } => "wait".into(),
+        Action::WaitFor { selector } => format!("waitFor `{selector}`"),
+    }
+}

@@ -1,0 +1,176 @@
+//! One page, in a browser that it has to itself.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::chromium::Chromium;
+use super::devtools::{DevTools, text};
+use super::element::Node;
+use super::traffic::Traffic;
+use super::{BrowserError, Mode, Received, events, flags, lock};
+use crate::net::{Guard, NetworkSettings, Request};
+
+pub(super) const WATCH: &str = include_str!("scripts/watch.js");
+
+/// What a tab needs to know of the process's settings.
+#[derive(Clone)]
+pub(super) struct Surroundings {
+    pub guard: Option<Arc<Guard>>,
+    pub proxy: Option<String>,
+    pub network: NetworkSettings,
+    pub wait: Duration,
+}
+
+/// Dropping it kills the browser. `Browsers::release` keeps that warm instead.
+pub struct Tab {
+    pub(super) browser: Chromium,
+    pub(super) devtools: DevTools,
+    pub(super) surroundings: Surroundings,
+    /// Absent with a profile, whose pages share the browser's own context.
+    pub(super) context: Option<String>,
+    pub(super) target: String,
+    pub(super) session: String,
+    /// The elements that outlines have numbered.
+    pub(super) references: Vec<Node>,
+    /// The session of each cross-site frame that an outline has read.
+    pub(super) frame_sessions: HashMap<String, String>,
+    traffic: Arc<Mutex<Traffic>>,
+}
+
+impl Tab {
+    pub(super) async fn open(
+        browser: Chromium,
+        surroundings: Surroundings,
+        capture: bool,
+    ) -> Result<Self, BrowserError> {
+        let most_bytes = surroundings.network.max_response_bytes();
+        let traffic = Arc::new(Mutex::new(Traffic::new(capture.then_some(most_bytes))));
+        let devtools = DevTools::connect(&browser.devtools_url, events::listener(traffic.clone())).await?;
+        let context = if let Some(profile) = &browser.profile {
+            profile.restore_cookies(&devtools).await?;
+            None
+        } else {
+            let mut options = json!({ "disposeOnDetach": true });
+            if let Some(proxy) = &surroundings.proxy {
+                options["proxyServer"] = format!("socks5://{proxy}").into();
+                options["proxyBypassList"] = flags::NO_BYPASS.into();
+            }
+            let made = devtools.call(None, "Target.createBrowserContext", options).await?;
+            Some(text(&made["browserContextId"]).to_owned())
+        };
+        let in_context = |mut params: Value| {
+            if let Some(context) = &context {
+                params["browserContextId"] = context.as_str().into();
+            }
+            params
+        };
+        let (made, ..) = tokio::try_join!(
+            devtools.call(None, "Target.createTarget", in_context(json!({ "url": "about:blank" }))),
+            devtools.call(None, "Browser.setDownloadBehavior", in_context(json!({ "behavior": "deny" }))),
+            devtools.call(None, "Target.setDiscoverTargets", json!({ "discover": true })),
+        )?;
+        let target = text(&made["targetId"]).to_owned();
+        lock(&traffic).main_frame = target.clone();
+        let session = attach(&devtools, &target).await?;
+        let (references, frame_sessions) = Default::default();
+        let tab =
+            Self { browser, devtools, surroundings, context, target, session, references, frame_sessions, traffic };
+        tokio::try_join!(
+            tab.call("Page.enable", json!({})),
+            tab.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": WATCH })),
+            tab.call("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
+            tab.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            tab.call("Network.enable", json!({ "maxResourceBufferSize": most_bytes.min(1 << 30) })),
+        )?;
+        Ok(tab)
+    }
+
+    pub fn mode(&self) -> &Mode {
+        &self.browser.mode
+    }
+
+    /// The JSON that the page has asked for since the last call, in the order of the requests.
+    pub fn take_exchanges(&self) -> Vec<(Request, Received)> {
+        self.traffic().capture.as_mut().map(|capture| capture.take()).unwrap_or_default()
+    }
+
+    pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
+        Ok(self.driver().await?.screenshot_as_png().await?)
+    }
+
+    /// Ends the browser, whatever state it is in.
+    pub async fn kill(self) {
+        let mut browser = self.into_browser();
+        // A hung browser would not write its profile if we asked.
+        let profile = browser.profile.take();
+        browser.quit().await;
+        drop(profile);
+    }
+
+    pub(super) async fn save_profile(&self) -> Result<(), BrowserError> {
+        match &self.browser.profile {
+            Some(profile) => profile.save_cookies(&self.devtools).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Closes the page, and with its context everything that it stored.
+    pub(super) async fn close(&self) -> Result<(), BrowserError> {
+        let (method, params) = match &self.context {
+            Some(context) => ("Target.disposeBrowserContext", json!({ "browserContextId": context })),
+            None => ("Target.closeTarget", json!({ "targetId": self.target })),
+        };
+        self.traffic().main_frame.clear();
+        self.devtools.call(None, method, params).await.map(drop)
+    }
+
+    pub(super) fn into_browser(self) -> Chromium {
+        self.devtools.close("the page was closed");
+        self.browser
+    }
+
+    pub(super) fn traffic(&self) -> MutexGuard<'_, Traffic> {
+        lock(&self.traffic)
+    }
+
+    /// Differs for each document that the page loads.
+    pub(super) fn document_id(&self) -> Option<String> {
+        self.traffic().shown.as_ref().map(|navigation| navigation.id.clone())
+    }
+
+    /// WebDriver, pointed at this page.
+    pub(super) async fn driver(&self) -> Result<&thirtyfour::WebDriver, BrowserError> {
+        self.browser.driver.switch_to_window(self.target.clone().into()).await?;
+        Ok(&self.browser.driver)
+    }
+
+    pub(super) async fn call(&self, method: &str, params: Value) -> Result<Value, BrowserError> {
+        self.devtools.call(Some(&self.session), method, params).await
+    }
+
+    /// Calls a script that is one function, and gives its result as JSON.
+    pub(super) async fn evaluate(&self, function: &str, argument: Value) -> Result<Value, BrowserError> {
+        let expression = format!("({function})({argument})");
+        let params = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        Ok(script_result(self.call("Runtime.evaluate", params).await?)?["value"].take())
+    }
+}
+
+pub(super) async fn attach(devtools: &DevTools, target: &str) -> Result<String, BrowserError> {
+    let attached = devtools.call(None, "Target.attachToTarget", json!({ "targetId": target, "flatten": true })).await?;
+    Ok(text(&attached["sessionId"]).to_owned())
+}
+
+/// What a script returned, or the first line of what it threw.
+pub(super) fn script_result(mut reply: Value) -> Result<Value, BrowserError> {
+    match reply.get("exceptionDetails") {
+        Some(thrown) => {
+            let description = text(&thrown["exception"]["description"]).lines().next();
+            Err(BrowserError::Page(description.unwrap_or("a script failed").into()))
+        }
+        None => Ok(reply["result"].take()),
+    }
+}

@@ -1,0 +1,225 @@
+//! What the page has asked of the network: its document, what is still in flight, and what failed.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use url::Url;
+
+use super::capture::{Capture, Finished};
+use super::devtools::text;
+
+/// Chromium never reports the end of an uncached body that the page does not read. After this silence, we assume it.
+const UNREAD_AFTER: Duration = Duration::from_secs(2);
+
+/// A response as the browser got it.
+#[derive(Clone, Debug)]
+pub struct Received {
+    pub url: Url,
+    pub status: u16,
+    pub content_type: Option<String>,
+    /// With lower-case names, and without cookies.
+    pub headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
+}
+
+impl Received {
+    /// From a `Network.Response`, which has no body.
+    pub(super) fn head(response: &Value) -> Option<Self> {
+        Some(Self {
+            url: text(&response["url"]).parse().ok()?,
+            status: response["status"].as_u64()?.try_into().ok()?,
+            content_type: response["mimeType"].as_str().map(String::from),
+            headers: headers(&response["headers"]).into_iter().filter(|(name, _)| name != "set-cookie").collect(),
+            body: vec![],
+        })
+    }
+}
+
+pub fn headers(object: &Value) -> Vec<(String, String)> {
+    let members = object.as_object().into_iter().flatten();
+    members.map(|(name, value)| (name.to_ascii_lowercase(), text(value).to_owned())).collect()
+}
+
+/// A request for the main frame's document.
+#[derive(Clone)]
+pub struct Navigation {
+    pub id: String,
+    pub url: Url,
+    pub redirects: u32,
+    pub head: Option<Received>,
+    /// Chromium's name for the error, such as `net::ERR_CONNECTION_RESET`.
+    pub failure: Option<String>,
+}
+
+/// A request whose answer may change the page.
+struct Flight {
+    url: Url,
+    loader: String,
+    is_data: bool,
+    started: Instant,
+    last_heard: Instant,
+    status: Option<u16>,
+    is_uncached: bool,
+}
+
+#[derive(Default)]
+pub struct Traffic {
+    pub main_frame: String,
+    /// For the next request of a document.
+    pub added_headers: Vec<(String, String)>,
+    pub shown: Option<Navigation>,
+    pub coming: Option<Navigation>,
+    /// The page has said that it will navigate, and no request shows it yet.
+    pub is_leaving: bool,
+    /// Grows with every event that may lead to a change.
+    pub activity: u64,
+    pub capture: Option<Capture>,
+    flights: HashMap<String, Flight>,
+    /// WebSockets and event streams, which may bring content at any time and never finish.
+    streams: HashSet<String>,
+    /// The endpoints, without their queries, that have given this document data.
+    sources: HashSet<String>,
+    /// Requests for data that failed, and have not been repeated with success.
+    failures: HashMap<Url, String>,
+}
+
+impl Traffic {
+    pub fn new(capture_bytes: Option<usize>) -> Self {
+        Self { capture: capture_bytes.map(Capture::new), ..Self::default() }
+    }
+
+    /// Takes in an event. Gives an exchange whose bodies must now be asked for.
+    pub fn record(&mut self, method: &str, event: &Value) -> Option<Finished> {
+        let id = text(&event["requestId"]);
+        let in_main_frame = text(&event["frameId"]) == self.main_frame;
+        match method {
+            "Network.requestWillBeSent" if in_main_frame => self.sent(id, event),
+            "Network.responseReceived" => self.answered(id, &event["response"]),
+            "Network.dataReceived" => self.flights.get_mut(id)?.last_heard = Instant::now(),
+            "Network.loadingFinished" => self.ended(id, None),
+            "Network.loadingFailed" if event["canceled"] == true => self.land(id).map_or((), drop),
+            "Network.loadingFailed" => self.ended(id, Some(text(&event["errorText"]))),
+            "Network.webSocketCreated" => drop(self.streams.insert(id.into())),
+            "Network.webSocketClosed" => drop(self.streams.remove(id)),
+            "Page.frameRequestedNavigation" if in_main_frame => self.is_leaving = event["disposition"] == "currentTab",
+            "Page.frameStoppedLoading" | "Page.navigatedWithinDocument" if in_main_frame => self.is_leaving = false,
+            "Page.frameNavigated" if text(&event["frame"]["id"]) == self.main_frame => self.committed(&event["frame"]),
+            _ => {}
+        }
+        self.capture.as_mut()?.record(method, event)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.awaited().next().is_some() || self.capture.as_ref().is_some_and(Capture::is_busy)
+    }
+
+    pub fn awaits_document(&self) -> bool {
+        self.coming.as_ref().is_some_and(|coming| self.flights.contains_key(&coming.id))
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.is_leaving || !self.streams.is_empty()
+    }
+
+    /// A request to the page's own site that has had no full answer for `long`.
+    pub fn stalled(&self, long: Duration) -> Option<&Url> {
+        let page = &self.shown.as_ref()?.url;
+        let is_own = |url: &Url| site(url) == site(page) || self.sources.contains(endpoint(url));
+        self.awaited()
+            .filter(|flight| flight.started.elapsed() >= long)
+            .map(|flight| &flight.url)
+            .find(|url| is_own(url))
+    }
+
+    /// A failed request to an endpoint that also gave data: most likely a missing part of the same list.
+    pub fn missing_part(&self) -> Option<(&Url, &String)> {
+        self.failures.iter().find(|(url, _)| self.sources.contains(endpoint(url)))
+    }
+
+    fn awaited(&self) -> impl Iterator<Item = &Flight> {
+        self.flights.values().filter(|flight| !flight.is_uncached || flight.last_heard.elapsed() < UNREAD_AFTER)
+    }
+
+    fn sent(&mut self, id: &str, event: &Value) {
+        let Ok(url) = text(&event["request"]["url"]).parse::<Url>() else { return };
+        let (kind, loader) = (text(&event["type"]), text(&event["loaderId"]).to_owned());
+        if kind == "Document" {
+            let redirects = self.coming.as_ref().filter(|coming| coming.id == id).map_or(0, |hop| hop.redirects + 1);
+            self.coming = Some(Navigation { id: id.into(), url: url.clone(), redirects, head: None, failure: None });
+            self.is_leaving = false;
+        }
+        match kind {
+            "EventSource" => drop(self.streams.insert(id.into())),
+            // A request with no loader is for a worker, whose session gets the rest of its events.
+            "Document" | "Script" | "Stylesheet" | "XHR" | "Fetch" if !loader.is_empty() => {
+                let (now, is_data) = (Instant::now(), matches!(kind, "XHR" | "Fetch"));
+                let flight =
+                    Flight { url, loader, is_data, started: now, last_heard: now, status: None, is_uncached: false };
+                self.flights.insert(id.into(), flight);
+                self.activity += 1;
+            }
+            _ => {}
+        }
+    }
+
+    fn answered(&mut self, id: &str, response: &Value) {
+        let Some(head) = Received::head(response) else { return };
+        if response["mimeType"] == "text/event-stream" && self.land(id).is_some() {
+            self.streams.insert(id.into());
+        }
+        if let Some(flight) = self.flights.get_mut(id) {
+            let no_store =
+                head.headers.iter().any(|(name, value)| name == "cache-control" && value.contains("no-store"));
+            (flight.status, flight.last_heard) = (Some(head.status), Instant::now());
+            flight.is_uncached = flight.is_data && no_store;
+        }
+        if let Some(navigation) = self.navigation(id) {
+            navigation.head = Some(head);
+        }
+    }
+
+    fn ended(&mut self, id: &str, error: Option<&str>) {
+        if let Some(navigation) = self.navigation(id) {
+            navigation.failure = error.map(String::from);
+        }
+        let Some(flight) = self.land(id).filter(|flight| flight.is_data) else { return };
+        let refusal = flight.status.filter(|status| matches!(status, 403 | 408 | 429 | 500..));
+        if let Some(reason) = refusal.map(|status| format!("HTTP {status}")).or(error.map(String::from)) {
+            self.failures.insert(flight.url, reason);
+        } else if flight.status == Some(200) {
+            self.sources.insert(endpoint(&flight.url).into());
+            self.failures.remove(&flight.url);
+        }
+    }
+
+    fn land(&mut self, id: &str) -> Option<Flight> {
+        self.streams.remove(id);
+        self.flights.remove(id).inspect(|_| self.activity += 1)
+    }
+
+    fn committed(&mut self, frame: &Value) {
+        let loader = text(&frame["loaderId"]);
+        self.shown = self.coming.take_if(|coming| coming.id == loader || frame["unreachableUrl"].is_string());
+        self.flights.retain(|_, flight| flight.loader == loader);
+        self.streams.clear();
+        self.sources.clear();
+        self.failures.clear();
+        self.is_leaving = false;
+        self.activity += 1;
+    }
+
+    fn navigation(&mut self, id: &str) -> Option<&mut Navigation> {
+        self.coming.iter_mut().chain(&mut self.shown).find(|navigation| navigation.id == id)
+    }
+}
+
+/// The URL without its query, which may also hold a secret.
+pub fn endpoint(url: &Url) -> &str {
+    &url[..url::Position::AfterPath]
+}
+
+/// The last two labels of the host, which is near enough to tell a site's own servers from its advertisers'.
+fn site(url: &Url) -> Vec<&str> {
+    url.host_str().unwrap_or_default().rsplit('.').take(2).collect()
+}

@@ -1,0 +1,30 @@
+//! The options of every command that retrieves pages.
+
+use crate::diagnostic::Failure;
+use crate::fetch::Preset;
+use crate::ops::{Context, profile};
+use crate::spec::Render;
+
+#[derive(clap::Args)]
+pub struct Browsing {
+    /// How to retrieve pages [default: what the spec says, or auto]
+    #[arg(long, help_heading = "Retrieval")]
+    pub render: Option<Render>,
+    /// Use a browser with a window, on a virtual display if there is no screen
+    #[arg(long, help_heading = "Retrieval")]
+    headed: bool,
+    /// Use the browser with this profile's cookies, and keep the new ones
+    #[arg(long, value_name = "NAME", value_parser = profile::check_name, help_heading = "Retrieval")]
+    profile: Option<String>,
+    /// Take defaults from [presets.NAME] in webmint.toml
+    #[arg(long, value_name = "NAME", help_heading = "Retrieval")]
+    preset: Option<String>,
+}
+
+impl Browsing {
+    /// The context of the current folder, whose retrievals follow these options.
+    pub fn context(&self) -> Result<Context, Failure> {
+        let (render, headed, profile) = (self.render, self.headed.then_some(true), self.profile.clone());
+        Context::here()?.choosing(Preset { render, headed, profile, ..Preset::default() }, self.preset.as_deref())
+    }
+}

@@ -1,0 +1,52 @@
+//! `webmint profile`.
+
+use super::{Console, block_on};
+use crate::diagnostic::{Exit, Failure};
+use crate::ops::{Context, profile, read};
+
+/// Manage the browser profiles that keep cookies between runs
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Open a profile in a window, to sign in or accept a consent wall; a new name makes a new profile
+    Open {
+        #[arg(value_parser = profile::check_name)]
+        name: String,
+        /// The page to start on
+        url: Option<String>,
+    },
+    /// Print the name of each profile
+    List,
+    /// Delete a profile, with its cookies
+    Remove {
+        #[arg(value_parser = profile::check_name)]
+        name: String,
+    },
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        match self.command {
+            Command::Open { name, url } => {
+                let (url, context) = (url.as_deref().map(read::parse_url).transpose()?, Context::here()?);
+                console.status("Opening a window. Close it when you are done.");
+                block_on(&context, profile::open(&context, &name, url.as_ref()))??;
+                console.status(&format!("Saved. Use it with --profile {name}"));
+            }
+            Command::List => {
+                let names = profile::list()?;
+                console.write(|out| names.iter().try_for_each(|name| writeln!(out, "{name}")))?;
+            }
+            Command::Remove { name } => {
+                profile::remove(&name)?;
+                console.status(&format!("Removed the profile {name}."));
+            }
+        }
+        Ok(Exit::Success)
+    }
+}

@@ -1,0 +1,50 @@
+//! `webmint setup`.
+
+use super::{Console, block_on};
+use crate::diagnostic::{Exit, Failure, count};
+use crate::ops::Context;
+use crate::ops::setup::{self, Download};
+
+/// Find a browser and its driver, or download Chrome for Testing
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Only say whether a browser is ready; download nothing
+    #[arg(long)]
+    check: bool,
+    /// Download the current Chrome for Testing, even if the machine has a browser
+    #[arg(long, conflicts_with = "check")]
+    download: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let download = match (self.check, self.download) {
+            (true, _) => Download::Never,
+            (_, true) => Download::Always,
+            _ => Download::IfMissing,
+        };
+        let readiness = block_on(&context, setup::setup(&context, download, &|news| console.status(news)))?;
+        if self.json {
+            console.print_json(&readiness)?;
+        } else if let Some(found) = &readiness.installation {
+            let (browser, driver) = (found.programs.browser.display(), found.programs.driver.display());
+            console.print(&format!("browser: {browser}\ndriver:  {driver}\nversion: {}\n", found.version))?;
+        }
+        if readiness.orphans_stopped > 0 {
+            console.status(&format!(
+                "Stopped {} that a killed webmint left.",
+                count(readiness.orphans_stopped, "program")
+            ));
+        }
+        match &readiness.problem {
+            None => console.status("The browser is ready."),
+            Some(problem) if self.check => console.status(&format!("Not ready: {problem}\nNext: webmint setup")),
+            Some(problem) => console.status(&format!("Not ready: {problem}")),
+        }
+        Ok(if readiness.ready { Exit::Success } else { Exit::Unavailable })
+    }
+}

@@ -1,0 +1,229 @@
+//! Pages that are left open, so that a long-lived caller can pass a wall by hand and then read on.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tokio::sync::OwnedMutexGuard;
+
+use super::rendered::{self, within};
+use super::{Fetched, Judge, Response, State};
+use crate::browser::{BrowserError, Browsers, Locator, Outline, Patience, Tab, random_bytes};
+use crate::spec::Steps;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Interaction {
+    /// To a URL, which may be relative to the page.
+    Navigate(String),
+    Click(Locator),
+    /// Replaces a control's value, or chooses an option. `submit` then presses Enter.
+    Type {
+        target: Locator,
+        text: String,
+        submit: bool,
+    },
+    /// A key such as `Enter` or `Shift+Tab`, in `target` or else wherever the focus is.
+    Press {
+        target: Option<Locator>,
+        key: String,
+    },
+    /// Down by a number of screens (up, when negative), or else to the end.
+    Scroll(Option<f64>),
+    WaitFor(String),
+    Wait(Duration),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct PageError {
+    /// `Refused` or `Error`.
+    pub state: State,
+    pub reason: String,
+}
+
+/// `None` once the page is closed. Calls on one page take turns.
+type Slot = Arc<tokio::sync::Mutex<Option<Tab>>>;
+
+/// Clones share the same pages.
+#[derive(Clone)]
+pub struct OpenPages {
+    browsers: Arc<Browsers>,
+    pages: Arc<Mutex<HashMap<String, (Slot, Instant)>>>,
+}
+
+impl OpenPages {
+    pub(super) fn new(browsers: Arc<Browsers>) -> Self {
+        Self { browsers, pages: Arc::default() }
+    }
+
+    /// Does something to the page, and waits for the page to settle.
+    pub async fn interact(&self, handle: &str, interaction: &Interaction) -> Result<(), PageError> {
+        let (page, limit) = (self.borrow(handle).await?, self.limit());
+        if matches!(interaction, Interaction::Wait(span) if *span > limit / 2) {
+            let reason =
+                format!("the longest wait is {} s, half of `timeout_secs` under [browser]", limit.as_secs() / 2);
+            return Err(PageError { state: State::Error, reason });
+        }
+        let outcome = within(limit, perform(page.tab(), interaction)).await;
+        self.give_back(handle, page, outcome).await
+    }
+
+    /// The accessibility tree, in at most `most_chars`, with references for [`Locator::Reference`].
+    pub async fn snapshot(&self, handle: &str, most_chars: usize) -> Result<Outline, PageError> {
+        let mut page = self.borrow(handle).await?;
+        let outcome = within(self.limit(), page.tab_mut().outline(most_chars)).await;
+        self.give_back(handle, page, outcome).await
+    }
+
+    /// What is in view, as PNG.
+    pub async fn screenshot(&self, handle: &str) -> Result<Vec<u8>, PageError> {
+        let page = self.borrow(handle).await?;
+        let outcome = within(self.limit(), page.tab().screenshot()).await;
+        self.give_back(handle, page, outcome).await
+    }
+
+    /// The page as it is at this moment.
+    pub async fn current(&self, handle: &str) -> Result<Response, PageError> {
+        let page = self.borrow(handle).await?;
+        let outcome = within(self.limit(), page.tab().document()).await;
+        let outcome = outcome.map(|document| rendered::response(page.tab(), document));
+        self.give_back(handle, page, outcome).await
+    }
+
+    /// The page with its state, once it has what the judge wants, as `Fetcher::fetch` would give it.
+    pub async fn read(&self, handle: &str, judge: &mut dyn Judge) -> Fetched {
+        let read = async {
+            let page = self.borrow(handle).await?;
+            let outcome = within(self.limit(), rendered::read(page.tab(), &Steps::default(), judge)).await;
+            self.give_back(handle, page, outcome).await
+        };
+        match read.await {
+            Ok(visit) => Fetched { handle: Some(handle.into()), ..visit.fetched },
+            Err(PageError { state, reason }) => Fetched::failed(state, reason),
+        }
+    }
+
+    pub async fn close(&self, handle: &str) -> Result<(), PageError> {
+        let (slot, _) = self.pages().remove(handle).ok_or_else(not_open)?;
+        let tab = slot.lock().await.take().ok_or_else(not_open)?;
+        Ok(self.browsers.release(tab).await?)
+    }
+
+    pub(super) async fn close_all(&self) {
+        let handles: Vec<String> = self.pages().keys().cloned().collect();
+        futures_util::future::join_all(handles.iter().map(|handle| self.close(handle))).await;
+    }
+
+    /// Keeps the page, and gives its handle. Past the cap, the page that has been idle longest makes room.
+    pub(super) async fn adopt(&self, tab: Tab) -> String {
+        let handle = format!("page-{:032x}", u128::from_le_bytes(random_bytes()));
+        let oldest = {
+            let mut pages = self.pages();
+            let is_full = pages.len() >= self.browsers.settings().max_open_pages.get().into();
+            let oldest = pages.iter().min_by_key(|(_, (_, used))| *used).map(|(handle, _)| handle.clone());
+            pages.insert(handle.clone(), (Arc::new(Some(tab).into()), Instant::now()));
+            oldest.filter(|_| is_full).and_then(|oldest| pages.remove(&oldest))
+        };
+        tokio::spawn(self.clone().expire(handle.clone()));
+        if let Some((slot, _)) = oldest
+            && let Some(tab) = slot.lock().await.take()
+        {
+            let _ = self.browsers.release(tab).await;
+        }
+        handle
+    }
+
+    async fn expire(self, handle: String) {
+        let idle = self.browsers.settings().idle();
+        let entry = || self.pages().get(&handle).cloned();
+        while let Some((slot, used)) = entry() {
+            tokio::time::sleep_until((used + idle).into()).await;
+            // A call in progress renews the page when it ends.
+            drop(slot.lock().await);
+            if entry().is_some_and(|(_, latest)| latest == used) {
+                let _ = self.close(&handle).await;
+            }
+        }
+    }
+
+    async fn borrow(&self, handle: &str) -> Result<Borrowed, PageError> {
+        let page = self.renew(handle).ok_or_else(not_open)?.lock_owned().await;
+        if page.is_some() { Ok(Borrowed(page)) } else { Err(not_open()) }
+    }
+
+    /// Ends a call. A browser that is lost is killed, and its handle forgotten.
+    async fn give_back<T>(
+        &self,
+        handle: &str,
+        mut page: Borrowed,
+        outcome: Result<T, BrowserError>,
+    ) -> Result<T, PageError> {
+        self.renew(handle);
+        if let Err(BrowserError::Lost(reason)) = &outcome
+            && let Some(tab) = page.0.take()
+        {
+            self.pages().remove(handle);
+            tab.kill().await;
+            return Err(PageError { state: State::Error, reason: format!("{reason}; the page is closed") });
+        }
+        Ok(outcome?)
+    }
+
+    fn renew(&self, handle: &str) -> Option<Slot> {
+        let mut pages = self.pages();
+        let (slot, used) = pages.get_mut(handle)?;
+        *used = Instant::now();
+        Some(slot.clone())
+    }
+
+    fn limit(&self) -> Duration {
+        self.browsers.settings().timeout()
+    }
+
+    fn pages(&self) -> MutexGuard<'_, HashMap<String, (Slot, Instant)>> {
+        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A page that is open, and ours for one call.
+struct Borrowed(OwnedMutexGuard<Option<Tab>>);
+
+impl Borrowed {
+    fn tab(&self) -> &Tab {
+        self.0.as_ref().expect("only an open page is borrowed")
+    }
+
+    fn tab_mut(&mut self) -> &mut Tab {
+        self.0.as_mut().expect("only an open page is borrowed")
+    }
+}
+
+async fn perform(tab: &Tab, interaction: &Interaction) -> Result<(), BrowserError> {
+    match interaction {
+        Interaction::Navigate(url) => tab.follow(url).await?,
+        Interaction::Click(target) => tab.click(target).await?,
+        Interaction::Type { target, text, submit } => {
+            tab.fill(target, text).await?;
+            if *submit {
+                tab.press(None, "Enter").await?;
+            }
+        }
+        Interaction::Press { target, key } => tab.press(target.as_ref(), key).await?,
+        Interaction::Scroll(screens) => tab.scroll(*screens).await?,
+        Interaction::WaitFor(selector) => tab.await_selector(selector).await?,
+        Interaction::Wait(span) => tokio::time::sleep(*span).await,
+    }
+    tab.settle(Patience::Brief).await
+}
+
+fn not_open() -> PageError {
+    let reason = "no page is open under that handle: it was closed, expired when idle, or made room for a newer one";
+    PageError { state: State::Error, reason: reason.into() }
+}
+
+impl From<BrowserError> for PageError {
+    fn from(error: BrowserError) -> Self {
+        let Fetched { state, reason, .. } = error.into();
+        Self { state, reason: reason.unwrap_or_default() }
+    }
+}

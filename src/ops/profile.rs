@@ -1,0 +1,37 @@
+//! Lists, opens and removes the user's browser profiles.
+
+use url::Url;
+
+use super::Context;
+use crate::browser::{BrowserError, profile};
+use crate::diagnostic::{Diagnostic, Exit, Failure, codes};
+use crate::net::Policy;
+
+pub use profile::check_name;
+
+pub fn list() -> Result<Vec<String>, Failure> {
+    profile::names().map_err(unavailable)
+}
+
+/// Returns when the person has closed the window.
+pub async fn open(context: &Context, name: &str, url: Option<&Url>) -> Result<(), Failure> {
+    if let Some(url) = url {
+        let policy = Policy::new(&context.config.network.clone().with_env());
+        policy.check_url(url).map_err(|refusal| unavailable(refusal.into()))?;
+    }
+    context.fetcher.browsers().show_profile(name, url).await.map_err(unavailable)
+}
+
+pub fn remove(name: &str) -> Result<(), Failure> {
+    let names = list()?;
+    if !names.iter().any(|known| known == name) {
+        let unknown = Diagnostic::error(&codes::USAGE, format!("there is no profile called `{name}`"));
+        return Err(Failure::usage(unknown.suggest(name, names.iter().map(String::as_str))));
+    }
+    profile::remove(name).map_err(unavailable)
+}
+
+fn unavailable(error: BrowserError) -> Failure {
+    let diagnostic = Diagnostic::error(&codes::BROWSER_UNAVAILABLE, error.to_string());
+    Failure { exit: Exit::Unavailable, diagnostics: vec![diagnostic] }
+}
