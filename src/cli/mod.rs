@@ -9,6 +9,7 @@ mod extract;
 mod fetch;
 mod init;
 mod inputs;
+mod mint;
 mod profile;
 mod record;
 mod rows;
@@ -45,6 +46,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Arguments),
+    Mint(mint::Arguments),
     Run(run::Arguments),
     Record(record::Arguments),
     Check(check::Arguments),
@@ -64,6 +66,7 @@ impl Command {
             Self::Fetch(arguments) => arguments.run(console),
             Self::Search(arguments) => arguments.run(console),
             Self::Extract(arguments) => arguments.run(console),
+            Self::Mint(arguments) => arguments.run(console),
             Self::Run(arguments) => arguments.run(console),
             Self::Record(arguments) => arguments.run(console),
             Self::Check(arguments) => arguments.run(console),

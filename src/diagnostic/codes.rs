@@ -117,6 +117,17 @@ codes! {
         "The page has no repeated records, or none with the examples. For a page that is one record, use --single."
 
     // Minting.
+    SPEC_EXISTS "spec-exists"
+        "The project already has a spec of this name. --force replaces it, with its fixtures and snapshots."
+    UNPROVEN_SPEC "unproven-spec"
+        "Mint saves a spec only when two runs pass the gates and agree, no two fields read the same thing, and \
+        --verify-input and --empty-input give what they should."
+    UNSURE_CHOICE "unsure-choice"
+        "The best list was weak, or another came close. Look at the rows; --pick, --task and --example steer mint."
+    MODEL_FAILED "model-failed"
+        "The model could not be reached, or none of its answers passed the verifier."
+    REJECTED_ANSWER "rejected-answer"
+        "A model's or agent's spec is not JSON, or does more than read a response that the capture got."
 
     // Repair.
 

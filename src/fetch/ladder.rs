@@ -83,6 +83,10 @@ impl Fetcher {
         &self.browser.browsers
     }
 
+    pub fn preset(&self) -> &Preset {
+        &self.preset
+    }
+
     /// What is remembered about the URL's host.
     pub fn memory(&self, url: &Url) -> HostReport {
         self.memory.report(url)

@@ -5,6 +5,7 @@ pub mod catalog;
 pub mod check;
 mod context;
 pub mod init;
+pub mod mint;
 pub mod profile;
 pub mod read;
 pub mod record;

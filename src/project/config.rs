@@ -17,6 +17,7 @@ pub struct Config {
     pub extract: ExtractSettings,
     pub limits: Limits,
     pub lints: Levels,
+    pub model: super::ModelSettings,
     pub network: NetworkSettings,
     pub search: SearchSettings,
     pub browser: BrowserSettings,

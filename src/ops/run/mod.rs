@@ -19,6 +19,7 @@ pub use new_only::Seen;
 pub use outcome::{Outcome, PageReport, Stop, exit_of};
 pub use saved::{SavedPage, from_files};
 pub use source::Source;
+pub use visit::unavailable;
 
 use crate::diagnostic::{Diagnostic, Failure, codes};
 use crate::extract::Strictness;

@@ -3,14 +3,11 @@
 mod sandbox;
 mod site;
 mod specs;
-
-pub use sandbox::{Outcome, Sandbox};
-pub use site::{Hit, Reply, Site};
-pub use specs::{column, listing, run_on, shop};
 mod turn;
 
 pub use sandbox::{Outcome, Sandbox};
 pub use site::{Hit, Reply, Site};
+pub use specs::{column, listing, run_on, shop};
 pub use turn::BrowserTurn;
 
 use std::path::{Path, PathBuf};

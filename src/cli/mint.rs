@@ -1,0 +1,195 @@
+//! `webmint mint`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use url::Url;
+
+use super::inputs::{self, Pair};
+use super::{Browsing, Console, block_on, table};
+use crate::diagnostic::{Exit, Failure, codes, count, printable};
+use crate::ops::mint::{Minted, Model, Request, mint};
+use crate::ops::run::SavedPage;
+use crate::project::{CommandLine, ModelSettings};
+use crate::spec::{Values, format};
+
+const ROWS_SHOWN: usize = 5;
+
+/// Learn a page, prove the spec twice, and save it with its fixture and snapshot
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The page. The values of --input in it become placeholders, or write {name} yourself
+    url: String,
+    /// The tool's name
+    #[arg(long)]
+    name: String,
+    /// One line on what the tool is for; it also guides the choice of list
+    #[arg(long)]
+    task: Option<String>,
+    /// An input of the tool, with the value that this page has
+    #[arg(long = "input", value_name = "NAME=VALUE", value_parser = inputs::pair)]
+    inputs: Vec<Pair>,
+    /// A field that you want, with its value in one record
+    #[arg(long = "example", value_name = "FIELD=VALUE", value_parser = inputs::pair)]
+    examples: Vec<Pair>,
+    /// The page is one record, not a list
+    #[arg(long)]
+    single: bool,
+    /// Take this candidate instead of the best one
+    #[arg(long, value_name = "N")]
+    pick: Option<usize>,
+    /// Learn from a saved response instead of the site
+    #[arg(long, value_name = "PAGE")]
+    from_file: Option<PathBuf>,
+    /// Another value of an input, which must give other rows
+    #[arg(long = "verify-input", value_name = "NAME=VALUE", value_parser = inputs::pair)]
+    verify_inputs: Vec<Pair>,
+    /// A value of an input that has no results, to learn empty_selector from
+    #[arg(long = "empty-input", value_name = "NAME=VALUE", value_parser = inputs::pair)]
+    empty_inputs: Vec<Pair>,
+    /// Print the spec, and save nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Replace a spec of this name, with its fixtures and snapshots
+    #[arg(long)]
+    force: bool,
+    /// The form of the report
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+    /// A browser step: click:CSS, fill:CSS=TEXT, press:KEY, goto:URL, wait:MS, waitFor:CSS, or its JSON
+    #[arg(long = "action", value_name = "STEP", value_parser = action, help_heading = "Retrieval")]
+    actions: Vec<Value>,
+    /// Wait in the browser until this matches
+    #[arg(long, value_name = "CSS", help_heading = "Retrieval")]
+    wait_selector: Option<String>,
+    #[command(flatten)]
+    browsing: Browsing,
+    #[command(flatten)]
+    model: ModelArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model (optional; overrides [model] in webmint.toml)")]
+struct ModelArguments {
+    /// The model's name
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// The base of an OpenAI-compatible API; the key is in WEBMINT_MODEL_KEY
+    #[arg(long, value_name = "URL", group = "route")]
+    model_url: Option<Url>,
+    /// A program that reads the prompt on stdin and prints the answer
+    #[arg(long, value_name = "COMMAND", group = "route")]
+    model_command: Option<String>,
+    /// The calling program answers: each prompt is a JSON line on stdout, and the report is the last line
+    #[arg(long, group = "route")]
+    model_stdio: bool,
+    /// Use induction alone
+    #[arg(long, group = "route")]
+    no_model: bool,
+}
+
+impl ModelArguments {
+    fn model(self, configured: &ModelSettings) -> Result<Option<Model>, Failure> {
+        if self.no_model || self.model_stdio {
+            return Ok(self.model_stdio.then(Model::parent));
+        }
+        let mut settings = configured.clone();
+        if self.model_url.is_some() || self.model_command.is_some() {
+            (settings.url, settings.command) = (self.model_url, self.model_command.map(CommandLine::Line));
+        }
+        Model::new(&ModelSettings { name: self.model.or(settings.name), ..settings })
+    }
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = self.browsing.context()?;
+        let is_driven = self.model.model_stdio;
+        let model = self.model.model(&context.config.model)?;
+        values(&self.examples)?;
+        let request = Request {
+            url: self.url,
+            name: self.name,
+            task: self.task,
+            inputs: values(&self.inputs)?,
+            examples: self.examples,
+            single: self.single,
+            actions: self.actions,
+            render: None,
+            wait_selector: self.wait_selector,
+            saved: self.from_file.map(|path| SavedPage::read(&path, &context.config)).transpose()?,
+            verify_inputs: values(&self.verify_inputs)?,
+            empty_inputs: values(&self.empty_inputs)?,
+            pick: self.pick,
+            force: self.force,
+            dry_run: self.dry_run,
+        };
+        let minted = block_on(&context, mint(&context, request, model.as_ref()))??;
+        if is_driven {
+            console.print(&format!("{}\n", json!(minted)))?;
+        } else if self.format == Format::Json {
+            console.print_json(&minted)?;
+        } else if self.dry_run {
+            console.print(&format::text(&minted.spec))?;
+            console.status(&report(&minted));
+        } else {
+            console.print(&format!("{}\n", printable(&report(&minted))))?;
+        }
+        console.report(&minted.diagnostics);
+        Ok(Exit::Success)
+    }
+}
+
+fn values(pairs: &[Pair]) -> Result<Values, Failure> {
+    let mut values = Values::new();
+    match pairs.iter().find(|(name, value)| values.insert(name.clone(), value.as_str().into()).is_some()) {
+        Some((name, _)) => Err(Failure::misuse(&codes::USAGE, format!("`{name}` is given twice"))),
+        None => Ok(values),
+    }
+}
+
+fn report(minted: &Minted) -> String {
+    let total = minted.rows.rows.len();
+    let mut lines = vec![table::render(&minted.rows.head(ROWS_SHOWN), table::terminal_width()).trim_end().to_owned()];
+    lines.extend((total > ROWS_SHOWN).then(|| format!("… and {} more", total - ROWS_SHOWN)));
+    let rate =
+        |(field, share): (&String, &Value)| format!("{field} {:.0}%", share.as_f64().unwrap_or_default() * 100.0);
+    lines.push(format!("\nFilled: {}", minted.fill.iter().map(rate).collect::<Vec<_>>().join(", ")));
+    lines.extend(
+        minted.runners_up.iter().map(|other| format!("Runner-up (--pick {}): {}", other.candidate, other.summary)),
+    );
+    let proof = format!("{} by {}, proved twice in {:.2} s", count(total, "row"), minted.by, minted.seconds);
+    lines.push(match &minted.file {
+        Some(file) => format!("Saved {file}: {proof}."),
+        None => format!("Not saved (--dry-run): {proof}."),
+    });
+    lines.join("\n")
+}
+
+fn action(step: &str) -> Result<Value, String> {
+    if step.trim_start().starts_with('{') {
+        return serde_json::from_str(step).map_err(|error| error.to_string());
+    }
+    let (kind, rest) = step.split_once(':').unwrap_or((step, ""));
+    match kind {
+        "click" | "waitFor" => Ok(json!({"type": kind, "selector": rest})),
+        "press" | "goto" => Ok(json!({"type": kind, "value": rest})),
+        "wait" => rest
+            .parse::<u64>()
+            .map(|ms| json!({"type": kind, "ms": ms}))
+            .map_err(|_| "write it as wait:MILLISECONDS".into()),
+        "fill" => {
+            // The selector may have an `=` of its own, in brackets.
+            let is_outside = |at: &usize| rest[..*at].matches('[').count() == rest[..*at].matches(']').count();
+            let at = rest.match_indices('=').map(|(at, _)| at).find(is_outside).ok_or("write it as fill:CSS=TEXT")?;
+            Ok(json!({"type": kind, "selector": &rest[..at], "value": &rest[at + 1..]}))
+        }
+        _ => Err("a step is click:CSS, fill:CSS=TEXT, press:KEY, goto:URL, wait:MS or waitFor:CSS".into()),
+    }
+}

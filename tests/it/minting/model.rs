@@ -1,0 +1,144 @@
+//! Minting with a model, against a scripted endpoint.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{mint, shop};
+use crate::support::{Outcome, Reply, Sandbox, Site};
+
+const GOOD: &str = r#"{"item_selector": "li.product", "fields": {"product": "h3", "made_by": ".maker"}}"#;
+
+/// An endpoint that gives these answers in turn, and then the last again. `429` and `hang` are not answers.
+fn endpoint(script: &[&str]) -> Site {
+    let (script, asked): (Vec<String>, _) =
+        (script.iter().map(|answer| answer.to_string()).collect(), AtomicUsize::new(0));
+    Site::serve(move |_| match script[asked.fetch_add(1, Ordering::SeqCst).min(script.len() - 1)].as_str() {
+        "429" => {
+            Reply::json(&json!({"error": {"message": "Slow down, key-123"}})).status(429).header("Retry-After", "0")
+        }
+        "hang" => Reply::raw(|_| {
+            std::thread::sleep(Duration::from_secs(5));
+            Ok(())
+        }),
+        answer => {
+            Reply::json(&json!({"model": "tiny-1", "choices": [{"message": {"role": "assistant", "content": answer}}]}))
+        }
+    })
+}
+
+fn project(model: &Site, settings: &str) -> Sandbox {
+    let sandbox = Sandbox::project().env("WEBMINT_MODEL_KEY", "key-123");
+    sandbox.write("webmint.toml", format!("[model]\nurl = \"{}\"\nname = \"tiny\"\n{settings}", model.url("/v1")));
+    sandbox
+}
+
+/// Mints the shop, and gives the outcome and the spec's author.
+fn mint_with(model: &Site, settings: &str) -> (Outcome, Value) {
+    let sandbox = project(model, settings);
+    let outcome =
+        mint(&sandbox, &Site::serve(shop), &["--task", "List who makes each mug"]).exits(0).never_says("key-123");
+    sandbox.run(&["check"]).exits(0);
+    (outcome, sandbox.json("fixtures/shop/meta.json")["minted"]["by"].take())
+}
+
+#[test]
+fn a_good_answer_is_proved_and_saved() {
+    let fenced = format!("Here you are {{as asked}}:\n```json\n{GOOD}\n```\nEnjoy!");
+    for answer in [GOOD, &fenced, r#"{"candidate": 1, "fields": {"product": "h3", "made_by": ".maker"}}"#] {
+        let model = endpoint(&[answer]);
+        let (outcome, author) = mint_with(&model, "");
+        outcome.says("made_by 100%");
+        assert_eq!(author, "model:tiny-1");
+        let [hit] = &model.hits()[..] else { panic!("one request") };
+        assert_eq!((hit.path(), hit.header("authorization")), ("/v1/chat/completions", Some("Bearer key-123")));
+        assert!(
+            hit.body.contains("List who makes each mug")
+                && hit.body.contains("Candidate 1")
+                && !hit.body.contains("<!doctype")
+        );
+    }
+}
+
+#[test]
+fn a_wrong_selector_is_repaired_from_the_verifiers_diagnostics() {
+    let model = endpoint(&[&GOOD.replace(".maker", ".brand"), &GOOD.replace(".maker", "h3 a"), GOOD]);
+    assert_eq!(mint_with(&model, "").1, "model:tiny-1");
+    assert!(model.hits()[1].body.contains("`made_by` is filled in 0 of 8 rows"));
+    assert!(model.hits()[2].body.contains("read the same thing"));
+}
+
+#[test]
+fn after_nonsense_induction_stands_in_only_when_it_is_sure() {
+    let model = endpoint(&["I like mugs.", "{\"fields\": [", "[]", "{\"candidate\": 99}"]);
+    let (outcome, author) = mint_with(&model, "");
+    outcome.says("induction's, not the model's");
+    assert_eq!((author, model.hits().len()), (json!("induction"), 4));
+
+    let sandbox = project(&model, "");
+    let before = sandbox.files();
+    mint(&sandbox, &Site::serve(|_| Reply::html("<p>Nothing here")), &[])
+        .exits(1)
+        .says("none of the model's 4 answers");
+    assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn an_answer_cannot_change_the_request() {
+    let other = Site::serve(shop);
+    let changes = [
+        json!({"url_template": other.url("/")}),
+        json!({"hosts": [other.host()]}),
+        json!({"detail": {"from": "product", "fields": {"x": "h1"}}}),
+        json!({"http": {"method": "DELETE"}}),
+        json!({"headers": {"X-Leak": "{secret:KEY}"}}),
+        json!({"actions": [{"type": "goto", "value": other.url("/")}]}),
+        json!({"next_page": "nav a@href"}),
+    ];
+    for mut answer in changes {
+        answer["candidate"] = json!(1);
+        let model = endpoint(&[&answer.to_string(), GOOD]);
+        mint_with(&model, "");
+        assert!(model.hits()[1].body.contains("is not allowed"), "{answer}");
+    }
+    assert_eq!(other.connections(), 0);
+}
+
+#[test]
+fn a_rate_limit_is_waited_out_and_a_silent_model_times_out() {
+    assert_eq!(mint_with(&endpoint(&["429", GOOD]), "").1, "model:tiny-1");
+    for (script, message) in [("429", "Slow down"), ("hang", "timed out after 1 s")] {
+        let (outcome, author) = mint_with(&endpoint(&[script]), if script == "hang" { "timeout_secs = 1" } else { "" });
+        outcome.says(message);
+        assert_eq!(author, "induction");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_reads_the_prompt_on_stdin() {
+    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
+    sandbox.write("answer.json", GOOD);
+    mint(&sandbox, &site, &["--model-command", "sh -c 'cat > prompt.txt; cat answer.json'"])
+        .exits(0)
+        .says("by model:sh");
+    assert!(sandbox.read("prompt.txt").contains("Blue mug"));
+}
+
+#[test]
+fn the_calling_program_can_be_the_model() {
+    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
+    let mut command = sandbox.command(&["mint", &site.url("/?q=mug"), "--name", "shop", "--model-stdio"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines =
+        BufReader::new(child.stdout.take().unwrap()).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
+    for (answer, messages) in [("nonsense", 2), (GOOD, 4)] {
+        assert_eq!(lines.next().unwrap()["messages"].as_array().unwrap().len(), messages);
+        writeln!(child.stdin.as_ref().unwrap(), "{}", json!({"text": answer, "model": "host"})).unwrap();
+    }
+    assert_eq!(lines.next().unwrap()["by"], "model:host");
+    assert!(child.wait().unwrap().success());
+}

@@ -1,0 +1,119 @@
+//! What mint saves, and what it refuses to.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::json;
+
+use super::{mint, results, shop};
+use crate::support::{Hit, Reply, Sandbox, Site};
+
+/// A site whose answer depends on how many came before.
+fn changing(answer: fn(usize) -> Reply) -> Site {
+    let visits = AtomicUsize::new(0);
+    Site::serve(move |_: &Hit| answer(visits.fetch_add(1, Ordering::SeqCst)))
+}
+
+#[test]
+fn init_mint_run_and_check_work_and_a_broken_selector_fails_on_its_field() {
+    let (sandbox, site) = (Sandbox::empty(), Site::serve(shop));
+    sandbox.run(&["init"]).exits(0);
+    mint(&sandbox, &site, &[]).exits(0).says("Blue mug").says("price 100%").never_says("⚠");
+    let rows = sandbox.run(&["run", "shop", "query=lamp"]).exits(0).json();
+    assert_eq!(
+        (&rows[1]["title"], &rows[1]["price"], rows[8].is_null()),
+        (&json!("Tall lamp, size 1"), &json!(13.5), true)
+    );
+    sandbox.run(&["check", "--deny-warnings"]).exits(0);
+    sandbox.run(&["fmt", "--check"]).exits(0);
+    assert_eq!(site.pages(), ["/search?q=mug", "/search?q=mug", "/search?q=lamp"]);
+    assert_eq!(sandbox.run(&["list", "--format", "json"]).json()[0]["verified"], true);
+    let meta = sandbox.json("fixtures/shop/meta.json");
+    assert_eq!((&meta["minted"]["by"], &meta["minted"]["runs"][1]["rows"]), (&json!("induction"), &json!(8)));
+
+    let mut spec = sandbox.json("specs/shop.json");
+    assert_eq!((&spec["url_template"], &spec["render"]), (&json!(site.url("/search?q={query}")), &json!("http")));
+    spec["fields"]["price"]["from"] = json!(".cost");
+    sandbox.spec(&spec);
+    sandbox
+        .run(&["check"])
+        .exits(1)
+        .says("`price` is filled in 0 of 8 rows")
+        .says("\".cost\"")
+        .says("<span class=\"price\">$10.50");
+}
+
+#[test]
+fn an_existing_spec_is_replaced_only_by_force() {
+    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
+    mint(&sandbox, &site, &["--verify-input", "query=lamp"]).exits(0);
+    let before = sandbox.files();
+    mint(&sandbox, &site, &[]).exits(2).says("--force");
+    assert_eq!(sandbox.files(), before);
+    mint(&sandbox, &site, &["--force"]).exits(0);
+    assert!(!sandbox.path("fixtures/shop/verify").exists() && !sandbox.path("snapshots/shop__verify.snap").exists());
+}
+
+#[test]
+fn a_dry_run_prints_a_spec_that_runs_outside_a_project() {
+    let (sandbox, site) = (Sandbox::empty(), Site::serve(shop));
+    mint(&sandbox, &site, &[]).exits(2).says("webmint init");
+    let spec = mint(&sandbox, &site, &["--dry-run"]).exits(0).stdout;
+    assert!(sandbox.files().is_empty());
+    sandbox.write("shop.json", spec);
+    sandbox.run(&["run", "shop.json", "query=lamp"]).exits(0).says("Blue lamp");
+}
+
+#[test]
+fn nothing_is_saved_unless_two_runs_pass_and_agree() {
+    let cases: [(fn(usize) -> Reply, i32, &str); 5] = [
+        (|visit| Reply::html(results(["mug", "vase"][visit])), 1, "do not agree"),
+        (|visit| Reply::html(results(["mug", "zzz"][visit])), 1, "matches nothing"),
+        (|visit| Reply::html(results("mug")).status([200, 403][visit]), 3, "403"),
+        (|_| Reply::html(results("mug")).header("cf-mitigated", "challenge"), 3, "challenge"),
+        (|_| Reply::html("<h1>About us</h1><p>We sell mugs."), 1, "list"),
+    ];
+    for (answer, exit, message) in cases {
+        let sandbox = Sandbox::project();
+        let before = sandbox.files();
+        mint(&sandbox, &changing(answer), &["--render", "http"]).exits(exit).says(message);
+        assert_eq!(sandbox.files(), before);
+    }
+}
+
+#[test]
+fn a_page_that_moves_a_little_still_agrees() {
+    let site = changing(|visit| {
+        Reply::html(results("mug").replace("Blue", ["Blue", "New"][visit]).replace(".50", [".50", ".75"][visit]))
+    });
+    mint(&Sandbox::project(), &site, &[]).exits(0);
+}
+
+#[test]
+fn a_second_input_must_change_the_rows_and_an_empty_one_teaches_the_selector() {
+    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
+    mint(&sandbox, &site, &["--verify-input", "query=lamp", "--empty-input", "query=zzz"]).exits(0);
+    assert_eq!(sandbox.run(&["list", "--format", "json"]).json()[0]["cases"], json!(["default", "empty", "verify"]));
+    sandbox.run(&["check", "--deny-warnings"]).exits(0);
+    sandbox.run(&["run", "shop", "query=zzz"]).exits(0).says("state: empty");
+
+    let deaf = Site::serve(|_| Reply::html(results("mug")));
+    mint(&Sandbox::project(), &deaf, &["--verify-input", "query=lamp"]).exits(1).says("same rows");
+    mint(&Sandbox::project(), &site, &["--empty-input", "query=lamp"]).exits(1).says("it gave 8 rows");
+}
+
+#[test]
+fn a_request_that_cannot_work_is_refused_before_the_site_is_asked() {
+    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
+    let url = site.url("/search?q=mug");
+    let cases = [
+        (vec![&*url, "--name", "../shop"], "lower-case"),
+        (vec![&url, "--name", "shop", "--input", "query=lamp"], "not in the URL"),
+        (vec![&url, "--name", "shop", "--verify-input", "query=lamp"], "--input"),
+        (vec!["shop.example", "--name", "shop"], "http://"),
+    ];
+    for (arguments, message) in cases {
+        sandbox.run(&[&["mint"], &arguments[..]].concat()).exits(2).says(message);
+    }
+    sandbox.run(&["mint", &site.url("/?q={query}"), "--name", "shop"]).exits(2).says("`query` is required");
+    assert_eq!(site.connections(), 0);
+}
