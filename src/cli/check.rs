@@ -1,11 +1,12 @@
 //! `webmint check`.
 
-use super::Console;
-use crate::diagnostic::{Exit, Failure, count};
-use crate::ops::Context;
-use crate::ops::check::{Options, check};
+use super::report::{self, OutputFormat};
+use super::{Console, runtime};
+use crate::diagnostic::{Exit, Failure};
+use crate::ops::check::{Options, SpecReport, check, check_live};
+use crate::ops::{Context, Shard};
 
-/// Compile the specs, replay their fixtures and compare the rows with the snapshots
+/// Lint the specs, replay their fixtures and compare the rows with the snapshots
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Names or paths [default: all of the project's]
@@ -14,23 +15,41 @@ pub struct Arguments {
     /// Make new and changed rows the snapshots, if nothing else fails
     #[arg(long)]
     accept: bool,
+    /// Apply the lints' safe fixes, if nothing else fails
+    #[arg(long)]
+    fix: bool,
+    /// Treat warnings as errors
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Run each case against the site: exit 1 is drift, exit 3 a site that is down or blocks
+    #[arg(long, conflicts_with_all = ["accept", "fix"])]
+    live: bool,
+    /// With --live, also run specs with "effect": "write"
+    #[arg(long, requires = "live")]
+    allow_write: bool,
+    /// Check only the I-th of N equal shares of the specs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[arg(long, value_name = "FORMAT", ignore_case = true, default_value = "full")]
+    output_format: OutputFormat,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
-        let is_ci = std::env::var("CI").is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"));
-        let report = check(&Context::here()?, &self.specs, Options { accept: self.accept, write_pending: !is_ci })?;
-        let diagnostics = report.specs.iter().flat_map(|spec| spec.all_diagnostics());
-        let mut text: String = diagnostics.map(|it| it.full(console.stdout_has_color()) + "\n").collect();
-        let passed = report.specs.iter().filter(|spec| spec.has_passed()).count();
-        text +=
-            &format!("{}: {passed} passed, {} failed", count(report.specs.len(), "spec"), report.specs.len() - passed);
-        if self.accept {
-            text += &format!("; {} accepted", count(report.accepted, "snapshot"));
-        }
-        console
-            .print(&(text + "\n"))
-            .map_err(|failure| Failure { exit: failure.exit.max(report.exit()), ..failure })?;
+        let context = Context::here()?;
+        let is_ci = std::env::var("CI").is_ok_and(|value| !matches!(value.to_lowercase().as_str(), "" | "0" | "false"));
+        let (accept, fix, deny_warnings) = (self.accept, self.fix, self.deny_warnings);
+        let options =
+            Options { accept, fix, deny_warnings, write_pending: !is_ci, shard: self.shard.unwrap_or_default() };
+        let report = if self.live {
+            let progress = |spec: &SpecReport| console.status(&report::progress(spec));
+            runtime::block_on(&context, check_live(&context, &self.specs, options, self.allow_write, &progress))??
+        } else {
+            check(&context, &self.specs, options)?
+        };
+        let text = report::render(console, &report, self.output_format, options, &context.project()?.root);
+        // A reader that left early must not turn a failed check into a success.
+        console.print(&text).map_err(|failure| Failure { exit: failure.exit.max(report.exit()), ..failure })?;
         Ok(report.exit())
     }
 }

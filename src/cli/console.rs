@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
+use anstyle::Style;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Exit, Failure, printable};
@@ -44,6 +45,12 @@ impl Console {
             let color = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
             let _ = writeln!(anstream::stderr(), "{}", diagnostic.full(color));
         }
+    }
+
+    /// Text for stdout, made harmless and, if stdout has colour, styled.
+    pub fn styled(&self, text: &str, style: Style) -> String {
+        let style = if self.stdout_has_color() { style } else { Style::new() };
+        format!("{style}{}{style:#}", printable(text))
     }
 
     pub fn stdout_has_color(&self) -> bool {

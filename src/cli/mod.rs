@@ -4,20 +4,29 @@ mod batch;
 mod browsing;
 mod catalog;
 mod check;
+mod completions;
 mod console;
+mod explain;
 mod extract;
 mod fetch;
+mod fmt;
+mod import;
 mod init;
 mod inputs;
+mod inspect;
 mod mint;
 mod profile;
 mod record;
+mod report;
+mod review;
 mod rows;
 mod run;
 mod runtime;
+mod schema;
 mod search;
 mod setup;
 mod table;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -50,6 +59,14 @@ enum Command {
     Run(run::Arguments),
     Record(record::Arguments),
     Check(check::Arguments),
+    Watch(watch::Arguments),
+    Review(review::Arguments),
+    Inspect(inspect::Arguments),
+    Fmt(fmt::Arguments),
+    Explain(explain::Arguments),
+    Schema(schema::Arguments),
+    Import(import::Arguments),
+    Completions(completions::Arguments),
     List(catalog::List),
     Remove(catalog::Remove),
     Fetch(fetch::Arguments),
@@ -70,6 +87,14 @@ impl Command {
             Self::Run(arguments) => arguments.run(console),
             Self::Record(arguments) => arguments.run(console),
             Self::Check(arguments) => arguments.run(console),
+            Self::Watch(arguments) => arguments.run(console),
+            Self::Review(arguments) => arguments.run(console),
+            Self::Inspect(arguments) => arguments.run(console),
+            Self::Fmt(arguments) => arguments.run(console),
+            Self::Explain(arguments) => arguments.run(console),
+            Self::Schema(arguments) => arguments.run(console),
+            Self::Import(arguments) => arguments.run(console),
+            Self::Completions(arguments) => arguments.run(console),
             Self::List(arguments) => arguments.run(console),
             Self::Remove(arguments) => arguments.run(console),
             Self::Setup(arguments) => arguments.run(console),

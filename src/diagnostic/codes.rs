@@ -132,6 +132,23 @@ codes! {
     // Repair.
 
     // The toolchain.
+    FALLEN_FILL "fallen-fill"
+        "On the live site, a field has a value in a far smaller share of the rows than in the fixture, though it \
+        still passes its gate. Some of the site's records may have a new layout."
+    NOW_EMPTY "now-empty"
+        "The live site says that there are no results, for inputs that gave rows when they were recorded. If \
+        those results are gone for good, record the case with other inputs, so that it proves something."
+    NOT_RUN_LIVE "not-run-live"
+        "`check --live` has no value for an input that the spec needs: there is no case, or the case was recorded \
+        from a file without inputs. Record a case with them."
+    NO_MATCH "no-match"
+        "The expression given to `inspect --select` finds no value on the recorded page."
+    WATCH_ERROR "watch-error"
+        "The system would not report changes to the project's files. On Linux, a large project may need a higher \
+        `fs.inotify.max_user_watches`."
+    NOT_IMPORTED "not-imported"
+        "A tool of webmint 0.1 could not be made into a valid spec, or its name is taken by a different spec. \
+        The original is untouched."
 
     // Agents.
 }

@@ -2,6 +2,8 @@
 
 pub mod codes;
 mod failure;
+mod github;
+pub mod junit;
 mod render;
 mod text;
 

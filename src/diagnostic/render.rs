@@ -1,11 +1,15 @@
 //! A diagnostic as a miette report, as one line, and as JSON.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
+use anstyle::{AnsiColor, Style};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource};
 use serde::{Serialize, Serializer};
 
-use super::{Diagnostic, Severity, printable};
+use super::{Diagnostic, Label, Severity, Source, excerpt, printable};
+
+const LONGEST_LINE: usize = 1000;
 
 impl Diagnostic {
     /// The report for people, with the source underlined.
@@ -14,19 +18,36 @@ impl Diagnostic {
         // Wrapping would break URLs and selectors that people copy.
         let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
         let mut text = String::new();
-        match handler.render_report(&mut text, &Report::of(self)) {
-            Ok(()) => text,
-            Err(_) => self.concise() + "\n",
+        let report = Report::of(self);
+        if handler.render_report(&mut text, &report).is_err() {
+            text = self.concise();
+        }
+        text.truncate(text.trim_end().len());
+        text.push('\n');
+        let unshown = self.source.iter().filter(|_| report.source.is_none()).flat_map(|source| {
+            let quote = |label: &Label| excerpt(source.text.get(label.span.clone()).unwrap_or_default(), 120);
+            self.labels.iter().map(move |label| ("at", format!("{} {}", quote(label), label.text)))
+        });
+        let notes = self.notes.iter().map(|note| ("note", note.clone()));
+        let style = if color { AnsiColor::Cyan.on_default() } else { Style::new() };
+        for (title, line) in unshown.chain(notes).chain(self.help.clone().map(|help| ("help", help))) {
+            text += &format!("  {style}{title}:{style:#} {}\n", printable(line.trim_end()).replace('\n', "\n        "));
+        }
+        text
+    }
+
+    /// `file:line:column: `, or as much of it as is known.
+    fn place(&self) -> String {
+        match (&self.source, self.position()) {
+            (Some(source), Some((line, column))) => format!("{}:{line}:{column}: ", source.name),
+            (Some(source), None) => format!("{}: ", source.name),
+            (None, _) => String::new(),
         }
     }
 
     /// `file:line:column: severity[code] message`.
     pub fn concise(&self) -> String {
-        let place = match (&self.source, self.position()) {
-            (Some(source), Some((line, column))) => format!("{}:{line}:{column}: ", source.name),
-            (Some(source), None) => format!("{}: ", source.name),
-            (None, _) => String::new(),
-        };
+        let place = self.place();
         let severity = if self.is_error() { "error" } else { "warning" };
         printable(&format!("{place}{severity}[{}] {}", self.code.name, self.message)).replace('\n', " ")
     }
@@ -62,12 +83,19 @@ struct Report<'a> {
 
 impl<'a> Report<'a> {
     fn of(diagnostic: &'a Diagnostic) -> Self {
-        let source = diagnostic.source.as_ref().filter(|_| !diagnostic.labels.is_empty());
+        let is_legible = |source: &&Arc<Source>| diagnostic.labels.iter().all(|label| has_short_lines(source, label));
+        let source = diagnostic.source.as_ref().filter(|_| !diagnostic.labels.is_empty()).filter(is_legible);
         Self {
             diagnostic,
             source: source.map(|source| NamedSource::new(printable(&source.name), masked(&source.text))),
         }
     }
+}
+
+/// Whether the label's lines, and the one on each side, are fit to print. A minified spec is one line.
+fn has_short_lines(source: &Source, label: &Label) -> bool {
+    let (first, last) = (source.position(label.span.start).0, source.position(label.span.end).0);
+    source.text.lines().take(last + 1).skip(first.saturating_sub(2)).all(|line| line.len() <= LONGEST_LINE)
 }
 
 /// The source with its control characters replaced byte for byte, so that spans still hold.
@@ -85,8 +113,8 @@ fn masked(text: &str) -> String {
 
 impl Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let (Some(source), None) = (&self.diagnostic.source, &self.source) {
-            write!(out, "{}: ", printable(&source.name))?;
+        if self.source.is_none() {
+            out.write_str(&printable(&self.diagnostic.place()))?;
         }
         out.write_str(&printable(&self.diagnostic.message))
     }
@@ -104,11 +132,6 @@ impl miette::Diagnostic for Report<'_> {
             Severity::Error => miette::Severity::Error,
             Severity::Warning => miette::Severity::Warning,
         })
-    }
-
-    fn help(&self) -> Option<Box<dyn Display + '_>> {
-        let lines: Vec<_> = self.diagnostic.notes.iter().chain(&self.diagnostic.help).map(|it| printable(it)).collect();
-        (!lines.is_empty()).then(|| Box::new(lines.join("\n")) as _)
     }
 
     fn source_code(&self) -> Option<&dyn miette::SourceCode> {

@@ -6,8 +6,9 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
+use super::cause::{self, Cause};
 use super::json::{Roots, nearest_paths};
-use super::{Extraction, Fault, Page, Tally, Unreadable};
+use super::{Extraction, Fault, Page, Tally, Trace, Unreadable};
 use crate::diagnostic::{Diagnostic, codes, count, excerpt, quoted};
 use crate::html::{Element, Tree, decode};
 use crate::spec::{Document, Field, Items, Origin, Presence, Reader};
@@ -82,7 +83,8 @@ impl Scene<'_> {
             Fault::Unexpected => {
                 let wrong = Diagnostic::error(&codes::UNEXPECTED_PAGE, "this is not the page that the spec expects");
                 let place = self.reader.expect.as_ref().map_or("", |expect| &expect.place);
-                self.with_title(self.document.label(wrong, place, "matches nothing"))
+                let cause = self.reader.expect.as_ref().zip(self.tree()).map(|(it, tree)| cause::of_sign(tree, it));
+                self.with_title(cause.unwrap_or_default().explain(wrong, self.document, place, "matches nothing"))
             }
             Fault::NoItems => self.no_items(),
             Fault::NoValues => {
@@ -97,7 +99,8 @@ impl Scene<'_> {
                     |diagnostic, field: &Field| self.document.label(diagnostic, field.origin_place(), "no value");
                 let diagnostic =
                     self.reader.fields.iter().take(8).fold(Diagnostic::error(&codes::NO_ROWS, message), label);
-                self.with_item(diagnostic, "the first", 0, self.reader.fields.first())
+                let cause = self.cause_of_no_values();
+                self.with_item(cause.advise(diagnostic), "the first", 0, self.reader.fields.first())
             }
             Fault::Unfilled { field, filled, records, item, is_nested } => {
                 let rate =
@@ -108,7 +111,8 @@ impl Scene<'_> {
                 };
                 let diagnostic = Diagnostic::error(&codes::UNFILLED_FIELD, format!("`{}` {need} {rate}", field.name))
                     .help("correct the expression or, if the value is often absent, mark the field \"optional\": true");
-                let diagnostic = self.document.label(diagnostic, field.origin_place(), label);
+                let cause = if is_nested { Cause::default() } else { self.cause_of_gaps(field, filled) };
+                let diagnostic = cause.explain(diagnostic, self.document, field.origin_place(), label);
                 self.with_item(diagnostic, "a row where it failed", item, Some(field).filter(|_| !is_nested))
             }
         }
@@ -122,7 +126,8 @@ impl Scene<'_> {
                     "if the site shows this page when it has no results, add an `empty_selector` that matches it",
                 );
                 let place = selector.as_ref().map_or("", |selector| &selector.place);
-                return self.with_title(self.document.label(none, place, "0 matches"));
+                let cause = selector.as_ref().zip(self.trace()).map(|(it, trace)| cause::of_items(&trace, it));
+                return self.with_title(cause.unwrap_or_default().explain(none, self.document, place, "0 matches"));
             }
         };
         let documents = self.roots().map_or(&[][..], Roots::documents);
@@ -141,6 +146,31 @@ impl Scene<'_> {
             &path.place,
             "no items here",
         )
+    }
+
+    /// Why a field has a value in only `filled` rows.
+    fn cause_of_gaps(&self, field: &Field, filled: usize) -> Cause {
+        let text = self.document.value.pointer(field.origin_place()).and_then(Value::as_str);
+        match (field.from.first().map(|origin| &origin.value), text) {
+            (Some(Origin::Page(_)), Some(text)) => cause::of_field(&self.items(), text, filled == 0),
+            _ => Cause::default(),
+        }
+    }
+
+    /// Either the items are the wrong elements, or every field is wrong.
+    fn cause_of_no_values(&self) -> Cause {
+        let Items::Elements(selector) = &self.reader.items else { return Cause::default() };
+        let causes =
+            self.reader.fields.iter().take(8).filter_map(|field| {
+                Some(format!("for `{}`, {}", field.name, self.cause_of_gaps(field, 0).suggestion?))
+            });
+        let notes: Vec<_> = causes.collect();
+        let of_items = selector.as_ref().zip(self.trace()).filter(|_| notes.is_empty());
+        Cause { notes, ..of_items.map(|(selector, trace)| cause::of_items(&trace, selector)).unwrap_or_default() }
+    }
+
+    fn trace(&self) -> Option<Trace<'_>> {
+        self.tree().map(|tree| Trace::new(self.reader, tree, self.page))
     }
 
     /// Shows an item, and for JSON the paths in it that are nearest to the field's.
@@ -193,7 +223,8 @@ impl Scene<'_> {
     }
 }
 
-fn with_paths(diagnostic: Diagnostic, roots: &[Value], wanted: &str, lists_only: bool) -> Diagnostic {
+/// Adds the paths in `roots` that are most like `wanted`.
+pub fn with_paths(diagnostic: Diagnostic, roots: &[Value], wanted: &str, lists_only: bool) -> Diagnostic {
     let paths: Vec<_> =
         nearest_paths(roots, wanted, lists_only).iter().map(|path| format!("`{}`", excerpt(path, 120))).collect();
     if paths.is_empty() {

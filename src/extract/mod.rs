@@ -1,24 +1,28 @@
 //! A reader and a response to rows, and the gates that say whether the rows can be trusted.
 
+pub mod cause;
 pub mod convert;
 mod diagnose;
 mod gates;
 mod json;
 mod moved;
+mod nearest;
 mod page;
 mod record;
 mod table;
+mod trace;
 
 use jiff::Timestamp;
 use serde_json::Value;
 use url::Url;
 
-pub use diagnose::diagnose;
+pub use diagnose::{diagnose, with_paths};
 pub use gates::{Fault, Strictness, Verdict, twin_fields};
-pub use json::{parse as parse_json, spread as spread_embedded};
+pub use json::{Roots, parse as parse_json, spread as spread_embedded};
 pub use moved::is_same_record;
 pub use record::Tally;
 pub use table::{Row, Table};
+pub use trace::Trace;
 
 use crate::html::{Excess, Route};
 use crate::spec::{Items, Reader};

@@ -24,6 +24,11 @@ static PAIR: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pair).expect("the pattern is valid")
 });
 
+/// The headers that the compiler refuses.
+static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i-u:cookie|authorization)"[ :]+"((?:[^"\\\n]|\\.){4,})"#).expect("the pattern is valid")
+});
+
 #[derive(Debug)]
 pub struct Secret {
     pub value: String,
@@ -100,7 +105,8 @@ impl Mask {
 
     /// For a spec that does not compile.
     pub fn of_text(text: &str) -> Self {
-        Self::hiding(in_text(text).into_iter())
+        let credentials = CREDENTIAL.captures_iter(text).map(|header| Secret { value: header[1].into(), name: None });
+        Self::hiding(in_text(text).into_iter().chain(credentials.filter(|it| !it.value.contains("{secret:"))))
     }
 
     fn hiding(secrets: impl Iterator<Item = Secret>) -> Self {
@@ -115,15 +121,18 @@ impl Mask {
         if self.0.is_empty() {
             return;
         }
-        // Byte for byte, so that spans still hold.
-        let hide = |text: &str| self.0.iter().fold(text.to_owned(), |text, it| text.replace(it, &"*".repeat(it.len())));
         let labels = diagnostic.labels.iter_mut().map(|label| &mut label.text);
         for text in labels.chain(&mut diagnostic.notes).chain(&mut diagnostic.help).chain([&mut diagnostic.message]) {
-            *text = hide(text);
+            *text = self.hide(text);
         }
         if let Some(source) = &mut diagnostic.source {
-            *source = Arc::new(Source { name: source.name.clone(), text: hide(&source.text) });
+            *source = Arc::new(Source { name: source.name.clone(), text: self.hide(&source.text) });
         }
+    }
+
+    /// Replaces byte for byte, so that spans still hold.
+    pub fn hide(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, &"*".repeat(secret.len())))
     }
 }
 

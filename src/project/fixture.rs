@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use super::{Changes, Project, files};
+use super::{Changes, Limits, Project, files};
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
+use crate::extract::Page;
 use crate::fetch::{CLASSIFY_HEADERS, Level, Response};
 use crate::spec::{Pages, Values};
 
@@ -29,6 +30,15 @@ pub struct Recording {
     /// A person's remark, such as that the page is a stand-in.
     pub note: Option<String>,
     pub exchanges: Vec<Recorded>,
+}
+
+impl Recording {
+    /// The first response, for reading it apart from a run.
+    pub fn first_page(&self, limits: &Limits) -> Option<Page<'_>> {
+        let Response { url, content_type, body, .. } = &self.exchanges.first()?.response;
+        let (content_type, fetched_at) = (content_type.as_deref(), self.recorded_at);
+        Some(Page { url, content_type, body, fetched_at, max_depth: limits.nesting })
+    }
 }
 
 /// Request headers are not kept, so that no credential can be.

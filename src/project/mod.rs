@@ -17,8 +17,8 @@ pub use config::{Config, Limits};
 pub use fixture::{DEFAULT_CASE, Recorded, Recording, fixture_folder};
 pub use model::{CommandLine, ModelSettings};
 pub use provenance::{CaseFigures, MintRun, Minting, Provenance};
-pub use snapshot::{Snapshot, pending_file, snapshot_file};
-pub use specs::{load_spec, spec_file};
+pub use snapshot::{Snapshot, SnapshotName, pending_file, snapshot_file};
+pub use specs::{load_spec, read_spec, spec_file};
 pub use web::{ExtractSettings, SafeSearch, SearchSettings};
 
 use crate::diagnostic::Failure;

@@ -20,6 +20,22 @@ pub fn pending_file(name: &str, case: &str) -> String {
     snapshot_file(name, case) + ".new"
 }
 
+/// What a file's name under `snapshots/` says of it.
+#[derive(Clone, Copy, Debug)]
+pub struct SnapshotName<'a> {
+    pub spec: &'a str,
+    pub case: &'a str,
+    pub is_pending: bool,
+}
+
+impl<'a> SnapshotName<'a> {
+    pub fn parse(file: &'a str) -> Option<Self> {
+        let accepted = file.strip_suffix(".new");
+        let (spec, case) = accepted.unwrap_or(file).strip_suffix(".snap")?.rsplit_once("__")?;
+        Some(Self { spec, case, is_pending: accepted.is_some() })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     /// The rows, as indented JSON.
@@ -72,6 +88,14 @@ impl Project {
         Ok(Some(Snapshot { body, spec_hash: hash.map(String::from) }))
     }
 
+    /// Whether webmint wrote a snapshot file. A Rust crate's own tests may keep theirs in the same folder.
+    pub fn owns_snapshot(&self, file: &str) -> bool {
+        let is_ours = |line: &str| {
+            line.strip_prefix("source:").is_some_and(|it| it.trim_matches([' ', '"']).starts_with("specs/"))
+        };
+        files::read_text(&self.root.join(file)).is_ok_and(|text| text.lines().take(3).any(is_ours))
+    }
+
     /// Whether every case has an accepted snapshot that this very spec gave.
     pub fn is_verified(&self, plan: &Plan) -> bool {
         let hash = Some(format::hash(&plan.document.value));
@@ -82,10 +106,7 @@ impl Project {
 
     /// A spec's snapshots, accepted and pending, from the project's root.
     pub fn snapshot_files(&self, name: &str) -> Result<Vec<String>, Failure> {
-        let is_own = |file: &String| {
-            file.rsplit_once("__")
-                .is_some_and(|(owner, rest)| owner == name && (rest.ends_with(".snap") || rest.ends_with(".snap.new")))
-        };
+        let is_own = |file: &String| SnapshotName::parse(file).is_some_and(|it| it.spec == name);
         Ok(self.entries("snapshots")?.into_iter().filter(is_own).map(|file| format!("snapshots/{file}")).collect())
     }
 }

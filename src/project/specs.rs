@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Limits, Project, files};
 use crate::diagnostic::{Diagnostic, Failure, Source, codes, excerpt};
@@ -48,6 +49,10 @@ impl Project {
 
 /// Compiles the spec at `path`, which diagnostics call `shown`.
 pub fn load_spec(path: &Path, shown: &str, stem: Option<&str>, limits: &Limits) -> Result<Plan, Failure> {
+    spec::compile(read_spec(path, shown, limits)?, stem).map_err(Failure::failed)
+}
+
+pub fn read_spec(path: &Path, shown: &str, limits: &Limits) -> Result<Arc<Source>, Failure> {
     let mut bytes = vec![];
     let read = File::open(path).and_then(|file| file.take(limits.spec_bytes.saturating_add(1)).read_to_end(&mut bytes));
     if read.map_err(|error| Failure::file("read", path, &error))? as u64 > limits.spec_bytes {
@@ -57,5 +62,5 @@ pub fn load_spec(path: &Path, shown: &str, stem: Option<&str>, limits: &Limits) 
         return Err(Failure::failed([large.in_file(&Source::new(shown, ""))]));
     }
     let text = files::text_of(&bytes, Path::new(shown)).map_err(|failure| Failure::failed(failure.diagnostics))?;
-    spec::compile(Source::new(shown, text), stem).map_err(Failure::failed)
+    Ok(Source::new(shown, text))
 }

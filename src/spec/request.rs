@@ -9,7 +9,7 @@ use super::document::{Entry, Placed};
 use super::inputs::{Given, Values};
 use super::sites::Sites;
 use super::template::{Template, as_text};
-use crate::diagnostic::{Diagnostic, codes};
+use crate::diagnostic::{Diagnostic, Source, codes};
 
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE"];
 const CREDENTIALS: &[&str] = &["cookie", "authorization", "proxy-authorization"];
@@ -126,13 +126,19 @@ fn header(compiler: &mut Compiler, name: &str, entry: &Entry) -> Option<Template
     } else if template.literal().contains(char::is_control) {
         compiler.error(&codes::INVALID_VALUE, entry, "a header may not hold a line break or other control character");
     } else if CREDENTIALS.contains(&lower.as_str()) && template.secrets().next().is_none() {
-        // Only the position is given: underlining would print the credential into a CI log.
-        let source = &compiler.document.source;
-        let (line, _) = source.position(compiler.document.key_span(&entry.place).start);
+        // Only the header's name is shown: the text around it would print the credential into a CI log.
+        let (source, key) = (&compiler.document.source, compiler.document.key_span(&entry.place));
+        let (line, column) = source.position(key.start);
+        let bare = format!("{}{}{}", "\n".repeat(line - 1), " ".repeat(column - 1), &source.text[key.clone()]);
+        let span = bare.len() - key.len()..bare.len();
         let message = format!("line {line}: a spec may not hold a credential, and `{name}` is one");
         let help =
             "write {secret:NAME}, set WEBMINT_SECRET_NAME, and bind NAME to its host under [secrets] in webmint.toml";
-        compiler.problems.push(Diagnostic::error(&codes::CREDENTIAL_IN_SPEC, message).in_file(source).help(help));
+        compiler.problems.push(
+            Diagnostic::error(&codes::CREDENTIAL_IN_SPEC, message)
+                .at(&Source::new(&source.name, bare), span, "")
+                .help(help),
+        );
     }
     Some(template)
 }

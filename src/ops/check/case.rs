@@ -1,23 +1,34 @@
-//! One case: its replay, and its snapshot.
+//! One case: its run, and its snapshot.
 
-use crate::diagnostic::{Diagnostic, Failure, Source, codes, count};
+use super::Difference;
+use crate::diagnostic::{Diagnostic, Failure, codes, count};
+use crate::extract::Table;
 use crate::fetch::State;
-use crate::ops::run::{Outcome, replay};
+use crate::ops::run::Outcome;
 use crate::project::{Changes, DEFAULT_CASE, Project, Snapshot, pending_file, snapshot_file};
-use crate::spec::Plan;
+use crate::spec::{Items, Plan};
 
-#[derive(Debug)]
+const ROWS_KEPT: usize = 5;
+const CHANGES_SHOWN: usize = 10;
+const REVIEW: &str = "if the rows are right, keep them with `webmint review` or `webmint check --accept`";
+
+#[derive(Debug, Default)]
 pub struct CaseReport {
     pub name: String,
-    /// Absent when the fixture could not be replayed. Its diagnostics are moved to this report.
-    pub outcome: Option<Outcome>,
+    /// Absent when the case could not be run.
+    pub state: Option<State>,
+    pub rows: usize,
+    pub first_rows: Table,
+    /// The share of rows, from 0 to 1, in which each field has a value.
+    pub fill: Vec<(String, f64)>,
     pub diagnostics: Vec<Diagnostic>,
-    pub comparison: Comparison,
+    comparison: Comparison,
 }
 
-#[derive(Debug)]
-pub enum Comparison {
-    /// The rows failed a gate, so they are no candidate for a snapshot.
+#[derive(Debug, Default)]
+enum Comparison {
+    /// The rows are live or failed a gate, so they are no candidate for a snapshot.
+    #[default]
     NotMade,
     Same,
     /// The same rows, from a spec that has changed since they were accepted.
@@ -26,60 +37,61 @@ pub enum Comparison {
     Differs(Snapshot, Box<Diagnostic>),
 }
 
-pub fn check(project: &Project, plan: &Plan, name: String) -> CaseReport {
-    let mut report = CaseReport { name, outcome: None, diagnostics: vec![], comparison: Comparison::NotMade };
-    let replayed = project.recording(&plan.name, &report.name).and_then(|it| replay(plan, &project.config, &it));
-    match replayed {
-        Ok(mut outcome) => {
-            report.diagnostics = std::mem::take(&mut outcome.diagnostics);
-            if matches!(outcome.state, State::Ok | State::Empty) {
-                report.comparison = compare(project, plan, &report.name, &outcome);
-            }
-            report.outcome = Some(outcome);
-        }
-        Err(Failure { diagnostics, .. }) => report.diagnostics = diagnostics,
-    }
-    for diagnostic in &mut report.diagnostics {
-        diagnostic.source.get_or_insert_with(|| plan.document.source.clone());
-        if report.name != DEFAULT_CASE {
-            diagnostic.notes.insert(0, format!("in the case `{}`", report.name));
-        }
-    }
-    report
-}
-
-fn compare(project: &Project, plan: &Plan, case: &str, outcome: &Outcome) -> Comparison {
-    let (new, file) = (Snapshot::of(plan, &outcome.rows), snapshot_file(&plan.name, case));
-    let review = |code, message: String| {
-        Diagnostic::error(code, message)
-            .in_file(&Source::new(&file, ""))
-            .help("if the rows are right, `webmint check --accept` keeps them")
-    };
-    let diagnostic = match project.snapshot(&file) {
-        Ok(Some(old)) if old.has_rows_of(&new) && old.spec_hash == new.spec_hash => return Comparison::Same,
-        Ok(Some(old)) if old.has_rows_of(&new) => return Comparison::SameButStale(new),
-        Ok(Some(old)) => {
-            let diff = similar::TextDiff::from_lines(old.body.trim_end(), new.body.trim_end());
-            let diff = diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string();
-            review(&codes::CHANGED_SNAPSHOT, "the rows have changed".into())
-                .note(diff.lines().take(40).collect::<Vec<_>>().join("\n"))
-        }
-        Ok(None) => review(
-            &codes::NEW_SNAPSHOT,
-            format!("there is no snapshot yet of these {}", count(outcome.rows.rows.len(), "row")),
-        ),
-        Err(mut failure) => failure.diagnostics.remove(0),
-    };
-    Comparison::Differs(new, Box::new(diagnostic))
-}
-
 impl CaseReport {
+    pub(super) fn of(plan: &Plan, name: &str, outcome: &Result<Outcome, Failure>) -> Self {
+        let mut report = Self { name: name.into(), ..Self::default() };
+        let diagnostics = match outcome {
+            Ok(outcome) => {
+                (report.state, report.rows) = (Some(outcome.state), outcome.rows.rows.len());
+                report.first_rows = outcome.rows.head(ROWS_KEPT);
+                report.fill = outcome.fill().map(|(field, rate)| (field.into(), rate)).collect();
+                &outcome.diagnostics
+            }
+            Err(failure) => &failure.diagnostics,
+        };
+        diagnostics.iter().for_each(|diagnostic| report.add(plan, diagnostic.clone()));
+        report
+    }
+
+    pub(super) fn replayed(project: &Project, plan: &Plan, name: &str, outcome: &Result<Outcome, Failure>) -> Self {
+        let passed = outcome.as_ref().ok().filter(|outcome| matches!(outcome.state, State::Ok | State::Empty));
+        let comparison = passed.map(|outcome| compare(project, plan, name, &outcome.rows)).unwrap_or_default();
+        Self { comparison, ..Self::of(plan, name, outcome) }
+    }
+
+    pub(super) fn add(&mut self, plan: &Plan, mut diagnostic: Diagnostic) {
+        if diagnostic.source.is_none() {
+            diagnostic = plan.document.label(diagnostic, "/url_template", "");
+        }
+        if self.name != DEFAULT_CASE {
+            diagnostic.notes.insert(0, format!("in the case `{}`", self.name));
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// How the rows compare with the snapshot: `same`, `new` or `changed`.
+    pub fn snapshot(&self) -> Option<&'static str> {
+        match &self.comparison {
+            Comparison::NotMade => None,
+            Comparison::Same | Comparison::SameButStale(_) => Some("same"),
+            Comparison::Differs(_, why) => Some(if *why.code == codes::NEW_SNAPSHOT { "new" } else { "changed" }),
+        }
+    }
+
     pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         let difference = match &self.comparison {
             Comparison::Differs(_, diagnostic) => Some(&**diagnostic),
             _ => None,
         };
         self.diagnostics.iter().chain(difference)
+    }
+
+    pub(super) fn diagnostics_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        let difference = match &mut self.comparison {
+            Comparison::Differs(_, diagnostic) => Some(&mut **diagnostic),
+            _ => None,
+        };
+        self.diagnostics.iter_mut().chain(difference)
     }
 
     /// Adds what becomes of the case's snapshot files to `changes`, and says whether a snapshot was accepted.
@@ -99,7 +111,10 @@ impl CaseReport {
                 (self.comparison, is_accepted) = (Comparison::Same, true);
             }
             Comparison::Differs(snapshot, _) if write_pending => {
-                changes.write(pending, snapshot.text(spec));
+                let text = snapshot.text(spec);
+                if std::fs::read(project.root.join(&pending)).ok().as_deref() != Some(text.as_bytes()) {
+                    changes.write(pending, text);
+                }
                 return false;
             }
             _ => {}
@@ -110,4 +125,43 @@ impl CaseReport {
         }
         is_accepted
     }
+}
+
+fn compare(project: &Project, plan: &Plan, case: &str, rows: &Table) -> Comparison {
+    let (new, file) = (Snapshot::of(plan, rows), snapshot_file(&plan.name, case));
+    let diagnostic = match project.snapshot(&file) {
+        Ok(Some(old)) if old.has_rows_of(&new) && old.spec_hash == new.spec_hash => return Comparison::Same,
+        Ok(Some(old)) if old.has_rows_of(&new) => return Comparison::SameButStale(new),
+        Ok(Some(old)) => changed(plan, &file, &Difference::between(&old.body, &new.body)),
+        Ok(None) => {
+            let missing = Diagnostic::error(&codes::NEW_SNAPSHOT, format!("there is no snapshot {file} yet"));
+            plan.document.label(missing.help(REVIEW), "/name", format!("gives {}", count(rows.rows.len(), "row")))
+        }
+        Err(mut failure) => failure.diagnostics.remove(0),
+    };
+    Comparison::Differs(new, Box::new(diagnostic))
+}
+
+/// Underlines what in the spec gives the values that differ.
+fn changed(plan: &Plan, file: &str, difference: &Difference) -> Diagnostic {
+    let message = format!("the rows differ from {file}: {}", difference.summary());
+    let mut diagnostic = Diagnostic::error(&codes::CHANGED_SNAPSHOT, message).help(REVIEW);
+    diagnostic.notes = difference.lines(CHANGES_SHOWN);
+    for field in plan.readers().flat_map(|reader| &reader.fields) {
+        let label = match difference.rows_changed_in(&field.name) {
+            _ if difference.added_fields.contains(&field.name) => "is new".into(),
+            0 => continue,
+            rows => format!("differs in {}", count(rows, "row")),
+        };
+        diagnostic = plan.document.label(diagnostic, field.origin_place(), label);
+    }
+    if !diagnostic.labels.is_empty() {
+        return diagnostic;
+    }
+    let place = match &plan.reader.items {
+        Items::Elements(Some(selector)) if difference.has_other_rows() => &selector.place,
+        Items::Json { path, .. } if difference.has_other_rows() => &path.place,
+        _ => plan.reader.fields[0].place.rsplit_once('/').map_or("", |(fields, _)| fields),
+    };
+    plan.document.label(diagnostic, place, "")
 }

@@ -1,15 +1,27 @@
-//! `check`: compiles each spec, replays its fixtures through the gates, and compares the rows with the snapshots.
+//! `check`: compiles and lints each spec, replays its fixtures through the gates, and compares the rows with the
+//! snapshots.
 
 mod case;
+mod difference;
+mod fix;
+mod live;
+mod report;
+mod spec;
+mod strays;
 
 use rayon::prelude::*;
 
-pub use case::{CaseReport, Comparison};
+pub use case::CaseReport;
+pub use difference::Difference;
+pub use live::check_live;
+pub use report::{Report, SpecReport, Status};
+pub use strays::strays;
 
-use super::Context;
-use crate::diagnostic::{Diagnostic, Exit, Failure};
-use crate::project::Changes;
-use crate::spec::Plan;
+use super::{Context, Shard};
+use crate::diagnostic::Failure;
+use crate::lint::Fix;
+use crate::project::{Changes, Project};
+use spec::Loaded;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -17,59 +29,70 @@ pub struct Options {
     pub accept: bool,
     /// Writes `.snap.new` files for review, and removes those that are out of date.
     pub write_pending: bool,
+    /// Applies the lints' fixes, provided that the check then passes.
+    pub fix: bool,
+    pub deny_warnings: bool,
+    pub shard: Shard,
 }
 
-#[derive(Debug, Default)]
-pub struct Report {
-    pub specs: Vec<SpecReport>,
-    /// How many snapshots were accepted.
-    pub accepted: usize,
-}
-
-#[derive(Debug)]
-pub struct SpecReport {
-    pub name: String,
-    /// Absent when the spec does not compile.
-    pub plan: Option<Plan>,
-    /// About the spec itself. Each case has its own.
-    pub diagnostics: Vec<Diagnostic>,
-    pub cases: Vec<CaseReport>,
-}
-
-impl SpecReport {
-    pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().chain(self.cases.iter().flat_map(CaseReport::all_diagnostics))
-    }
-
-    pub fn has_passed(&self) -> bool {
-        !self.all_diagnostics().any(Diagnostic::is_error)
-    }
-}
-
-impl Report {
-    pub fn exit(&self) -> Exit {
-        if self.specs.iter().all(SpecReport::has_passed) { Exit::Success } else { Exit::Failed }
-    }
-}
-
-/// Checks the named specs, or with none named all of the project's.
+/// Checks the named specs, or with none named the whole project.
 pub fn check(context: &Context, specs: &[String], options: Options) -> Result<Report, Failure> {
     let project = context.project()?;
+    let is_whole = specs.is_empty() && options.shard.has(0);
+    check_targets(project, targets(context, specs, options.shard)?, is_whole, options)
+}
+
+/// A spec to check.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Own(String),
+    /// A path outside `specs/`. Such a spec has no fixtures.
+    Outside(String),
+}
+
+/// With `is_whole`, also looks for files that belong to no spec.
+pub fn check_targets(
+    project: &Project,
+    targets: Vec<Target>,
+    is_whole: bool,
+    options: Options,
+) -> Result<Report, Failure> {
     let lock = project.read_lock()?;
-    let specs = if specs.is_empty() {
-        project.spec_names()?.into_iter().map(Target::Own).collect()
-    } else {
-        targets(context, specs)?
+    let check = |target: Target| match Loaded::of(project, &target) {
+        Ok(loaded) => {
+            let report = loaded.examine(options);
+            let mended = options.fix.then(|| fix::mend(loaded, &report, options)).flatten();
+            (report, mended)
+        }
+        Err(report) => (*report, None),
     };
-    let mut report =
-        Report { specs: specs.into_par_iter().map(|spec| check_spec(context, spec)).collect(), accepted: 0 };
+    let (specs, mended): (Vec<_>, Vec<_>) = targets.into_par_iter().map(check).unzip();
+    let mut report = Report { specs, ..Report::default() };
+    if is_whole {
+        report.strays = strays(project, options)?;
+    }
     drop(lock);
 
-    let is_only_review = |spec: &SpecReport| {
-        !spec.diagnostics.iter().chain(spec.cases.iter().flat_map(|case| &case.diagnostics)).any(Diagnostic::is_error)
-    };
-    let accept = options.accept && report.specs.iter().all(is_only_review);
+    // A command that fails leaves the project as it was, so nothing is fixed or accepted unless all will then pass.
+    let will_pass = |spec: &SpecReport| if options.accept { spec.awaits_only_review() } else { spec.has_passed() };
+    let mut outcomes = report.specs.iter().zip(&mended).map(|(spec, it)| it.as_ref().map_or(spec, |it| &it.report));
+    let succeeds = outcomes.all(will_pass)
+        && report.strays.iter().all(|stray| !stray.diagnostic.is_error() || options.fix && stray.fix.is_some());
     let mut changes = Changes::default();
+    if options.fix && succeeds {
+        for (spec, mended) in report.specs.iter_mut().zip(mended).filter_map(|(spec, it)| Some((spec, it?))) {
+            report.fixed += mended.fixes;
+            changes.append(mended.changes);
+            *spec = mended.report;
+        }
+        for stray in report.strays.extract_if(.., |stray| stray.fix.is_some()) {
+            if let Some(Fix::Remove(file)) = stray.fix {
+                report.fixed += 1;
+                changes.remove(file);
+            }
+        }
+    }
+    let accept = options.accept && succeeds;
     for spec in &mut report.specs {
         for case in &mut spec.cases {
             report.accepted +=
@@ -80,42 +103,19 @@ pub fn check(context: &Context, specs: &[String], options: Options) -> Result<Re
     Ok(report)
 }
 
-enum Target {
-    Own(String),
-    /// A path outside `specs/`. Such a spec has no fixtures.
-    Outside(String),
-}
-
-fn targets(context: &Context, specs: &[String]) -> Result<Vec<Target>, Failure> {
-    let mut seen = std::collections::HashSet::new();
+/// This shard's share of the named specs, or with none named of the project's.
+pub fn targets(context: &Context, specs: &[String], shard: Shard) -> Result<Vec<Target>, Failure> {
     let target = |spec: &String| match context.spec_name(spec) {
         Some(_) => context.own_spec(spec).map(Target::Own),
         None => std::fs::metadata(spec)
             .map(|_| Target::Outside(spec.clone()))
             .map_err(|error| Failure::file("read", spec.as_ref(), &error)),
     };
-    specs
-        .iter()
-        .filter(|spec| seen.insert(context.spec_name(spec).unwrap_or_else(|| spec.to_string())))
-        .map(target)
-        .collect()
-}
-
-fn check_spec(context: &Context, target: Target) -> SpecReport {
-    let (name, project) = match target {
-        Target::Own(name) => (name, context.project.as_ref()),
-        Target::Outside(path) => (path, None),
-    };
-    let mut report = SpecReport { name, plan: None, diagnostics: vec![], cases: vec![] };
-    let mut check = || -> Result<(), Failure> {
-        let Some(project) = project else { return context.plan(&report.name).map(|plan| report.plan = Some(plan)) };
-        let plan = report.plan.insert(project.plan(&report.name)?);
-        report.cases =
-            project.cases(&plan.name)?.into_par_iter().map(|case| case::check(project, plan, case)).collect();
-        Ok(())
-    };
-    if let Err(failure) = check() {
-        report.diagnostics = failure.diagnostics;
+    let mut all: Vec<_> = specs.iter().map(target).collect::<Result<_, _>>()?;
+    if specs.is_empty() {
+        all.extend(context.project()?.spec_names()?.into_iter().map(Target::Own));
     }
-    report
+    let mut seen = std::collections::HashSet::new();
+    all.retain(|target| seen.insert(target.clone()));
+    Ok(all.into_iter().enumerate().filter(|(index, _)| shard.has(*index)).map(|(_, target)| target).collect())
 }

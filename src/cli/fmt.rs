@@ -1,0 +1,34 @@
+//! `webmint fmt`.
+
+use super::Console;
+use crate::diagnostic::{Exit, Failure, count, printable};
+use crate::ops::{Context, fmt};
+
+/// Put specs in their canonical order and layout
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Names or paths [default: all of the project's]
+    #[arg(value_name = "SPEC")]
+    specs: Vec<String>,
+    /// Write nothing: print a diff, and exit 1 if there is one
+    #[arg(long)]
+    check: bool,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let (changes, total) = fmt::plan(&context, &self.specs)?;
+        let share = format!("{} of {}", changes.len(), count(total, "spec"));
+        if !self.check {
+            fmt::apply(&context, &changes)?;
+            console.status(&format!("Formatted {share}."));
+            return Ok(Exit::Success);
+        }
+        let exit = if changes.is_empty() { Exit::Success } else { Exit::Failed };
+        let diffs: String = changes.iter().map(fmt::Reformatting::diff).collect();
+        console.print(&printable(&diffs)).map_err(|failure| Failure { exit: failure.exit.max(exit), ..failure })?;
+        console.status(&format!("{share} would change."));
+        Ok(exit)
+    }
+}

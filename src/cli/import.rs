@@ -1,0 +1,66 @@
+//! `webmint import`.
+
+use std::path::PathBuf;
+
+use super::Console;
+use crate::diagnostic::{Exit, Failure, count, printable};
+use crate::ops::Context;
+use crate::ops::import::{Import, Status, import};
+
+/// Bring in the tools of webmint 0.1, the Python plugin
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Hermes's home, its webmint/tools, or one tool's folder [default: $HERMES_HOME, or ~/.hermes]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// Replace a different spec of the same name
+    #[arg(long)]
+    force: bool,
+    #[arg(long, ignore_case = true, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let import = import(Context::here()?.project()?, self.folder.as_deref(), self.force)?;
+        match self.format {
+            Format::Json => console.print_json(&import)?,
+            Format::Text => console.print(&text(console, &import))?,
+        }
+        Ok(import.exit())
+    }
+}
+
+fn text(console: &Console, import: &Import) -> String {
+    let mut text = String::new();
+    let mut line = |line: String| text += &format!("{}\n", printable(&line));
+    for tool in &import.tools {
+        let renamed = if tool.name == tool.original { String::new() } else { format!(" as {}", tool.name) };
+        match tool.status {
+            Status::Imported => line(format!("{}: imported{renamed}", tool.original)),
+            Status::Unchanged => line(format!("{}: already here{renamed}", tool.original)),
+            Status::Skipped => line(format!("{}: skipped", tool.original)),
+        }
+        tool.notes.iter().filter(|_| tool.status == Status::Imported).for_each(|note| line(format!("  note: {note}")));
+    }
+    let [imported, unchanged, skipped] =
+        [Status::Imported, Status::Unchanged, Status::Skipped].map(|it| import.count(it));
+    let total = count(import.tools.len(), "tool");
+    line(format!("\n{total} in {}: {imported} imported, {unchanged} already here, {skipped} skipped", import.from));
+    let commands: Vec<_> = import.tools.iter().filter_map(|tool| tool.record.as_deref()).collect();
+    if !commands.is_empty() {
+        line("\n0.1 kept no pages, so these need a fixture. Record each, then run `webmint check --accept`:".into());
+        commands.iter().for_each(|command| line(format!("  {command}")));
+    }
+    for tool in import.tools.iter().filter(|tool| tool.status == Status::Skipped) {
+        text += &format!("\nWhy {} was skipped:\n", printable(&tool.original));
+        text.extend(tool.diagnostics.iter().map(|diagnostic| diagnostic.full(console.stdout_has_color())));
+    }
+    text
+}

@@ -1,0 +1,55 @@
+//! `webmint inspect`.
+
+use std::path::PathBuf;
+
+use super::Console;
+use super::rows::{self, Format};
+use crate::diagnostic::{Exit, Failure, printable};
+use crate::ops::Context;
+use crate::ops::inspect::Inspection;
+use crate::project::files;
+
+/// Show a recorded page with the spec's items and fields marked, or try an expression on it
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A spec in the project; with --from-file, also a path to one
+    spec: String,
+    /// The fixture to show [default: the first]
+    #[arg(long)]
+    case: Option<String>,
+    /// Show a saved response instead of a fixture
+    #[arg(long, value_name = "PAGE", conflicts_with = "case")]
+    from_file: Option<PathBuf>,
+    /// Where to write the report; `-` is stdout [default: NAME.inspect.html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write no report: print what this field expression or path gives in each item
+    #[arg(long, value_name = "EXPR", conflicts_with = "output")]
+    select: Option<String>,
+    /// With --select, print every match on the page instead
+    #[arg(long, requires = "select")]
+    whole_page: bool,
+    /// With --select
+    #[arg(long, ignore_case = true, default_value = "table", requires = "select")]
+    format: Format,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let inspection = match &self.from_file {
+            Some(page) => Inspection::of_file(&context, &self.spec, page)?,
+            None => Inspection::of_case(&context, &self.spec, self.case.as_deref())?,
+        };
+        let output = self.output.unwrap_or_else(|| format!("{}.inspect.html", inspection.plan.name).into());
+        if let Some(expression) = &self.select {
+            rows::print(console, &inspection.select(expression, self.whole_page)?, self.format)?;
+        } else if output.as_os_str() == "-" {
+            console.print(&inspection.report()?)?;
+        } else {
+            files::write(&output, inspection.report()?.as_bytes())?;
+            console.print(&format!("{}\n", printable(&output.to_string_lossy())))?;
+        }
+        Ok(Exit::Success)
+    }
+}

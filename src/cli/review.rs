@@ -1,0 +1,91 @@
+//! `webmint review`.
+
+use std::io::{self, BufRead};
+use std::slice;
+
+use anstyle::Style;
+
+use super::Console;
+use crate::diagnostic::{Exit, Failure, count, printable};
+use crate::ops::Context;
+use crate::ops::review::{Decision, Pending, decide, pending};
+
+const CHANGES_SHOWN: usize = 20;
+
+/// Accept or reject the snapshots that `check` left pending
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Specs in the project [default: all]
+    #[arg(value_name = "SPEC")]
+    specs: Vec<String>,
+    /// Accept them all without asking
+    #[arg(long, conflicts_with = "reject")]
+    accept: bool,
+    /// Reject them all without asking
+    #[arg(long)]
+    reject: bool,
+}
+
+enum Answer {
+    Decided(Decision),
+    Skip,
+    Quit,
+    /// There is nobody to ask, so the rest are only shown.
+    None,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let (project, snapshots) = (context.project()?, pending(&context, &self.specs)?);
+        if snapshots.is_empty() {
+            console.status("No snapshots to review.");
+            return Ok(Exit::Success);
+        }
+        let mut decisions = vec![];
+        if self.accept || self.reject {
+            let decision = if self.accept { Decision::Accept } else { Decision::Reject };
+            decide(project, &snapshots, decision)?;
+            decisions.resize(snapshots.len(), decision);
+        }
+        for (index, snapshot) in snapshots.iter().enumerate().skip(decisions.len()) {
+            let kind = if snapshot.is_first { "new snapshot, " } else { "" };
+            let (spec, case, summary) = (&snapshot.spec, &snapshot.case, snapshot.difference.summary());
+            let title = format!("[{}/{}] {spec} / {case}: {kind}{summary}", index + 1, snapshots.len());
+            console.print(&(console.styled(&title, Style::new().bold()) + "\n"))?;
+            match ask(console, snapshot)? {
+                Answer::Decided(decision) => {
+                    decide(project, slice::from_ref(snapshot), decision)?;
+                    decisions.push(decision);
+                }
+                Answer::Skip | Answer::None => {}
+                Answer::Quit => break,
+            }
+        }
+        let accepted = decisions.iter().filter(|decision| **decision == Decision::Accept).count();
+        let (rejected, left) = (decisions.len() - accepted, snapshots.len() - decisions.len());
+        let total = count(snapshots.len(), "snapshot");
+        console.status(&format!("{total}: {accepted} accepted, {rejected} rejected, {left} still pending"));
+        Ok(Exit::Success)
+    }
+}
+
+fn ask(console: &Console, snapshot: &Pending) -> Result<Answer, Failure> {
+    let show = |most| {
+        let lines = snapshot.difference.lines(most);
+        console.print(&lines.iter().map(|line| format!("  {}\n", printable(line))).collect::<String>())
+    };
+    show(CHANGES_SHOWN)?;
+    loop {
+        console.status("Accept (a), reject (r), skip (s), show every change (d) or quit (q), then Enter:");
+        let Some(Ok(line)) = io::stdin().lock().lines().next() else { return Ok(Answer::None) };
+        match line.trim().to_lowercase().as_str() {
+            "a" | "accept" => return Ok(Answer::Decided(Decision::Accept)),
+            "r" | "reject" => return Ok(Answer::Decided(Decision::Reject)),
+            "s" | "skip" => return Ok(Answer::Skip),
+            "q" | "quit" => return Ok(Answer::Quit),
+            "d" => show(usize::MAX)?,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! `webmint schema`.
+
+use super::Console;
+use crate::diagnostic::{Exit, Failure};
+use crate::ops::{Context, schema};
+use crate::spec::SCHEMA;
+
+/// Print the JSON Schema of specs, or of one spec's rows
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A name or path: print the schema of its rows
+    spec: Option<String>,
+    /// Refresh the project's webmint.schema.json, which editors read
+    #[arg(long, conflicts_with = "spec")]
+    write: bool,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        if let Some(spec) = &self.spec {
+            console.print_json(&Context::here()?.plan(spec)?.row_schema())?;
+        } else if self.write {
+            schema::write(&Context::here()?.project()?.root)?;
+            console.status(&format!("Wrote {}.", schema::SCHEMA_FILE));
+        } else {
+            console.print(SCHEMA)?;
+        }
+        Ok(Exit::Success)
+    }
+}

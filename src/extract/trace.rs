@@ -1,0 +1,51 @@
+//! Rows from a parsed page, one item at a time, for tools that show or try out where values come from.
+
+use url::Url;
+
+use super::record::{Item, Place};
+use super::{Extraction, Page, Row, Tally};
+use crate::html::{Element, Tree};
+use crate::spec::{Items, Reader};
+
+pub struct Trace<'a> {
+    pub reader: &'a Reader,
+    pub tree: &'a Tree,
+    page: Page<'a>,
+    base: Url,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(reader: &'a Reader, tree: &'a Tree, page: Page<'a>) -> Self {
+        let base = tree.base_href().and_then(|href| page.url.join(href).ok()).unwrap_or_else(|| page.url.clone());
+        Self { reader, tree, page, base }
+    }
+
+    pub fn items(&self) -> Vec<Element<'a>> {
+        match &self.reader.items {
+            Items::Elements(Some(selector)) => self.tree.select(selector),
+            _ => vec![self.tree.root()],
+        }
+    }
+
+    pub fn row(&self, item: Element) -> Option<Row> {
+        self.place().record(&self.reader.fields, Item::Element(item), &mut Tally::default())
+    }
+
+    /// What the reader would give if these were its items.
+    pub fn extraction(&self, items: &[Element]) -> Extraction {
+        let (place, mut tally) = (self.place(), Tally::default());
+        let row = |item: &Element| place.record(&self.reader.fields, Item::Element(*item), &mut tally);
+        let rows = items.iter().filter_map(row).collect();
+        Extraction { rows, items: items.len(), tally, ..Extraction::default() }
+    }
+
+    /// An element's attribute or text, as a field would read it.
+    pub fn read(&self, element: Element, attribute: Option<&str>) -> Option<String> {
+        self.place().read(element, attribute)
+    }
+
+    fn place(&self) -> Place<'_> {
+        let (fetched_at, absolute_urls) = (self.page.fetched_at, self.reader.absolute_urls);
+        Place { base: &self.base, fetched_at, absolute_urls, item_index: 0 }
+    }
+}

@@ -1,0 +1,110 @@
+//! What a check found. It keeps no page and only the first rows, so that its size does not follow the fixtures'.
+
+use serde::Serialize;
+
+use super::{CaseReport, Options};
+use crate::diagnostic::{Diagnostic, Exit, Severity};
+use crate::lint::{Finding, Fix};
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub specs: Vec<SpecReport>,
+    /// About files that belong to no spec.
+    pub strays: Vec<Finding>,
+    /// How many snapshots were accepted.
+    pub accepted: usize,
+    /// How many fixes were applied.
+    pub fixed: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct SpecReport {
+    pub name: String,
+    /// From the project's root.
+    pub file: String,
+    /// About the spec itself. Each case has its own.
+    pub diagnostics: Vec<Diagnostic>,
+    pub fixes: Vec<Fix>,
+    pub cases: Vec<CaseReport>,
+    /// A live check ran none of its cases.
+    pub is_skipped: bool,
+    /// The exit code of a fault that is not the spec's: a missing secret, or a site that gave no page.
+    pub obstacle: Option<Exit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    Failed,
+    /// The site could not be reached, or would not show the page.
+    Unavailable,
+    Skipped,
+}
+
+impl SpecReport {
+    pub fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().chain(self.cases.iter().flat_map(CaseReport::all_diagnostics))
+    }
+
+    pub fn has_passed(&self) -> bool {
+        !self.all_diagnostics().any(Diagnostic::is_error)
+    }
+
+    pub fn exit(&self) -> Exit {
+        self.obstacle.unwrap_or(if self.has_passed() { Exit::Success } else { Exit::Failed })
+    }
+
+    pub fn status(&self) -> Status {
+        match self.exit() {
+            Exit::Success if self.is_skipped => Status::Skipped,
+            Exit::Success => Status::Passed,
+            Exit::Failed | Exit::Usage => Status::Failed,
+            Exit::Unavailable => Status::Unavailable,
+        }
+    }
+
+    /// Whether it would pass once its snapshots were accepted.
+    pub(super) fn awaits_only_review(&self) -> bool {
+        !self.diagnostics.iter().chain(self.cases.iter().flat_map(|case| &case.diagnostics)).any(Diagnostic::is_error)
+    }
+
+    pub(super) fn diagnostics_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.diagnostics.iter_mut().chain(self.cases.iter_mut().flat_map(CaseReport::diagnostics_mut))
+    }
+}
+
+impl Report {
+    /// Each diagnostic, with the name of the spec that it is about.
+    pub fn diagnostics(&self) -> impl Iterator<Item = (Option<&str>, &Diagnostic)> {
+        let own = self.specs.iter().flat_map(|spec| spec.all_diagnostics().map(|it| (Some(spec.name.as_str()), it)));
+        own.chain(self.strays.iter().map(|stray| (None, &stray.diagnostic)))
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.specs.iter().filter(|spec| spec.status() == status).count()
+    }
+
+    pub fn warnings(&self) -> usize {
+        self.diagnostics().filter(|(_, diagnostic)| !diagnostic.is_error()).count()
+    }
+
+    /// How many findings have a fix that is not applied.
+    pub fn fixable(&self) -> usize {
+        self.specs.iter().map(|spec| spec.fixes.len()).sum::<usize>()
+            + self.strays.iter().flat_map(|it| &it.fix).count()
+    }
+
+    pub fn exit(&self) -> Exit {
+        let strays = self.strays.iter().any(|stray| stray.diagnostic.is_error()).then_some(Exit::Failed);
+        self.specs.iter().map(SpecReport::exit).chain(strays).max().unwrap_or(Exit::Success)
+    }
+}
+
+impl Options {
+    pub(super) fn grade(self, diagnostic: &mut Diagnostic) {
+        if self.deny_warnings {
+            diagnostic.severity = Severity::Error;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The project's copy of the spec schema, which editors find through a spec's `$schema`.
+
+use std::path::Path;
+
+use crate::diagnostic::Failure;
+use crate::project::files;
+use crate::spec::SCHEMA;
+
+/// At the project's root.
+pub const SCHEMA_FILE: &str = "webmint.schema.json";
+
+pub fn write(root: &Path) -> Result<(), Failure> {
+    files::write(&root.join(SCHEMA_FILE), SCHEMA.as_bytes())
+}
+
+/// The `$schema` for a file in `specs/`, if the project has the copy.
+pub fn reference(root: &Path) -> Option<String> {
+    root.join(SCHEMA_FILE).is_file().then(|| format!("../{SCHEMA_FILE}"))
+}
