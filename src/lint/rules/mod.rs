@@ -9,6 +9,7 @@ mod constant_column;
 mod duplicate_rows;
 mod eager_empty_selector;
 mod exposed_secret;
+mod generated_class;
 mod identical_columns;
 mod lazy_image;
 mod no_fixture;
@@ -26,6 +27,7 @@ pub static ALL: &[&Lint] = &[
     &duplicate_rows::LINT,
     &eager_empty_selector::LINT,
     &exposed_secret::LINT,
+    &generated_class::LINT,
     &identical_columns::LINT,
     &lazy_image::LINT,
     &no_fixture::LINT,
