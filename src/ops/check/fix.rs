@@ -14,31 +14,32 @@ pub struct Mended {
     /// The check of the spec as it would be.
     pub report: SpecReport,
     pub changes: Changes,
-    pub fixes: usize,
 }
 
-/// The spec with the fixes of its report that prove safe, if there are any.
-pub fn mend(mut loaded: Loaded, report: &SpecReport, options: Options) -> Option<Mended> {
-    report.fixes.first()?;
+/// Leaves in the report only the fixes that prove safe. With `options.fix`, also gives the spec that has them.
+pub fn mend(mut loaded: Loaded, report: &mut SpecReport, options: Options) -> Option<Mended> {
+    let proposed = Some(std::mem::take(&mut report.fixes)).filter(|fixes| !fixes.is_empty())?;
     let results = |loaded: &Loaded, plan: &Plan| -> Option<Vec<_>> {
         loaded.replay(plan).into_iter().map(|outcome| outcome.ok().map(|it| (it.state, it.rows))).collect()
     };
     let (original, before) = (loaded.plan.document.source.clone(), results(&loaded, &loaded.plan)?);
-    let mut fixes = 0;
-    for fix in &report.fixes {
-        let Fix::Set(values) = fix else { continue };
+    for fix in proposed {
+        let Fix::Set(values) = &fix else { continue };
         let mut spec = loaded.plan.document.value.clone();
         values.iter().for_each(|(place, value)| set(&mut spec, place, value));
         let source = Source::new(&original.name, formatted_like(&spec, &original.text));
         let Ok(plan) = compile(source, Some(&report.name)) else { continue };
         if results(&loaded, &plan).as_ref() == Some(&before) {
-            (loaded.plan, fixes) = (plan, fixes + 1);
+            loaded.plan = plan;
+            report.fixes.push(fix);
         }
     }
-    let mut changes = Changes::default();
-    changes.expect(report.file.clone(), Some(&original.text));
-    changes.write(report.file.clone(), loaded.plan.document.source.text.as_str());
-    (fixes > 0).then(|| Mended { report: loaded.examine(options), changes, fixes })
+    (options.fix && !report.fixes.is_empty()).then(|| {
+        let mut changes = Changes::default();
+        changes.expect(report.file.clone(), Some(&original.text));
+        changes.write(report.file.clone(), loaded.plan.document.source.text.as_str());
+        Mended { report: SpecReport { fixes: vec![], ..loaded.examine(options) }, changes }
+    })
 }
 
 /// Sets the value at a JSON pointer, making the objects on the way to it.

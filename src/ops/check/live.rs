@@ -32,7 +32,8 @@ pub async fn check_live(
             Err(report) => *report,
         };
         progress(&report);
-        Ok(report)
+        // Only an offline check proves fixes, and so only that one offers them.
+        Ok(SpecReport { fixes: vec![], ..report })
     };
     let reports = stream::iter(targets(context, specs, options.shard)?).map(check).buffered(SPECS_AT_ONCE);
     let reports: Vec<Result<_, Failure>> = reports.collect().await;

@@ -60,8 +60,8 @@ pub fn check_targets(
     let lock = project.read_lock()?;
     let check = |target: Target| match Loaded::of(project, &target) {
         Ok(loaded) => {
-            let report = loaded.examine(options);
-            let mended = options.fix.then(|| fix::mend(loaded, &report, options)).flatten();
+            let mut report = loaded.examine(options);
+            let mended = fix::mend(loaded, &mut report, options);
             (report, mended)
         }
         Err(report) => (*report, None),
@@ -81,7 +81,7 @@ pub fn check_targets(
     let mut changes = Changes::default();
     if options.fix && succeeds {
         for (spec, mended) in report.specs.iter_mut().zip(mended).filter_map(|(spec, it)| Some((spec, it?))) {
-            report.fixed += mended.fixes;
+            report.fixed += spec.fixes.len();
             changes.append(mended.changes);
             *spec = mended.report;
         }
