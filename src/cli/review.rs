@@ -48,17 +48,20 @@ impl Arguments {
             decide(project, &snapshots, decision)?;
             decisions.resize(snapshots.len(), decision);
         }
+        let mut has_input = true;
         for (index, snapshot) in snapshots.iter().enumerate().skip(decisions.len()) {
             let kind = if snapshot.is_first { "new snapshot, " } else { "" };
             let (spec, case, summary) = (&snapshot.spec, &snapshot.case, snapshot.difference.summary());
             let title = format!("[{}/{}] {spec} / {case}: {kind}{summary}", index + 1, snapshots.len());
             console.print(&(console.styled(&title, Style::new().bold()) + "\n"))?;
-            match ask(console, snapshot)? {
+            show(console, snapshot, CHANGES_SHOWN)?;
+            match if has_input { ask(console, snapshot)? } else { Answer::None } {
                 Answer::Decided(decision) => {
                     decide(project, slice::from_ref(snapshot), decision)?;
                     decisions.push(decision);
                 }
-                Answer::Skip | Answer::None => {}
+                Answer::Skip => {}
+                Answer::None => has_input = false,
                 Answer::Quit => break,
             }
         }
@@ -66,16 +69,30 @@ impl Arguments {
         let (rejected, left) = (decisions.len() - accepted, snapshots.len() - decisions.len());
         let total = count(snapshots.len(), "snapshot");
         console.status(&format!("{total}: {accepted} accepted, {rejected} rejected, {left} still pending"));
+        if !has_input {
+            console.status("No answer came on stdin. --accept or --reject decides without asking.");
+        }
         Ok(Exit::Success)
     }
 }
 
+fn show(console: &Console, snapshot: &Pending, most: usize) -> Result<(), Failure> {
+    let lines = snapshot.difference.lines(most);
+    console.print(
+        &lines
+            .iter()
+            .map(|line| {
+                format!(
+                    "  {}
+",
+                    printable(line)
+                )
+            })
+            .collect::<String>(),
+    )
+}
+
 fn ask(console: &Console, snapshot: &Pending) -> Result<Answer, Failure> {
-    let show = |most| {
-        let lines = snapshot.difference.lines(most);
-        console.print(&lines.iter().map(|line| format!("  {}\n", printable(line))).collect::<String>())
-    };
-    show(CHANGES_SHOWN)?;
     loop {
         console.status("Accept (a), reject (r), skip (s), show every change (d) or quit (q), then Enter:");
         let Some(Ok(line)) = io::stdin().lock().lines().next() else { return Ok(Answer::None) };
@@ -84,7 +101,7 @@ fn ask(console: &Console, snapshot: &Pending) -> Result<Answer, Failure> {
             "r" | "reject" => return Ok(Answer::Decided(Decision::Reject)),
             "s" | "skip" => return Ok(Answer::Skip),
             "q" | "quit" => return Ok(Answer::Quit),
-            "d" => show(usize::MAX)?,
+            "d" => show(console, snapshot, usize::MAX)?,
             _ => {}
         }
     }
