@@ -64,6 +64,8 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           webmint repair --all --write || echo "Not every spec could be repaired."
+          # Rows that changed become part of the pull request, which is where they are reviewed.
+          webmint review --accept
           git add --all
           if git diff --cached --quiet; then exit 0; fi
           git config user.name "github-actions[bot]"
