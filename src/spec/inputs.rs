@@ -101,8 +101,14 @@ impl Inputs {
 
     /// The values with defaults applied, or all that is wrong with them. `null` counts as absent.
     pub fn complete(&self, values: &Values, given: Given) -> Result<Values, Vec<Diagnostic>> {
-        let mut complete: Values =
-            values.iter().filter(|(_, value)| !value.is_null()).map(|(k, v)| (k.clone(), v.clone())).collect();
+        // JSON Schema takes 10.0 for an integer, but a site would not.
+        let plain = |(name, value): (&String, &Value)| match value {
+            Value::Number(number) if self.schema["properties"][name]["type"] == "integer" => {
+                (name.clone(), convert("integer", number.as_str()).unwrap_or(value.clone()))
+            }
+            _ => (name.clone(), value.clone()),
+        };
+        let mut complete: Values = values.iter().filter(|(_, value)| !value.is_null()).map(plain).collect();
         for (name, default) in self.defaults() {
             complete.entry(name).or_insert(default);
         }
@@ -166,7 +172,11 @@ fn convert(kind: &str, text: &str) -> Option<Value> {
     let trimmed = text.trim();
     match kind {
         "string" => Some(text.into()),
-        "integer" => trimmed.parse::<i128>().ok().and_then(serde_json::Number::from_i128).map(Value::Number),
+        "integer" => {
+            // Exports write 10 as `10.0`. With three zeros, it could be ten thousand.
+            let whole = trimmed.strip_suffix(".0").or(trimmed.strip_suffix(".00")).unwrap_or(trimmed);
+            whole.parse::<i128>().ok().and_then(serde_json::Number::from_i128).map(Value::Number)
+        }
         "number" => trimmed.parse().ok().map(Value::Number),
         "boolean" => trimmed.to_lowercase().parse::<bool>().ok().map(Value::Bool),
         "array" | "object" => serde_json::from_str(text).ok(),

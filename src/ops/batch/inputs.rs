@@ -39,9 +39,8 @@ impl Inputs {
         };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
         let mut lines = Lines { reader: BufReader::new(Box::new(text)), path: path.into(), number: 0 };
-        let Some(first) = lines.next().transpose()? else {
-            return Err(Failure::misuse(&codes::INVALID_BATCH, format!("{} has no inputs", path.display())));
-        };
+        let none = || Failure::misuse(&codes::INVALID_BATCH, format!("{} has no inputs", path.display()));
+        let first = lines.next().ok_or_else(none)??;
         let mut inputs = match first.1.trim_ascii_start()[0] {
             b'{' => Self {
                 entries: Box::new([Ok(first)].into_iter().chain(lines).map(|line| line.map(json_entry))),
@@ -59,7 +58,8 @@ impl Inputs {
         let is_ours = move |(index, entry): (usize, Result<Entry, Failure>)| {
             (shard.has(index) || entry.is_err()).then_some(entry)
         };
-        inputs.entries = Box::new(inputs.entries.enumerate().filter_map(is_ours));
+        let first = inputs.entries.next().ok_or_else(none)?;
+        inputs.entries = Box::new([first].into_iter().chain(inputs.entries).enumerate().filter_map(is_ours));
         Ok(inputs)
     }
 }

@@ -97,16 +97,26 @@ fn a_sheet_works_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn a_whole_number_with_a_point_is_sent_as_an_integer() {
+    let (sandbox, site) = project();
+    batch(&sandbox, "query,max_price\nmug,10.0\n", &[]).exits(0);
+    batch(&sandbox, r#"{"query": "mug", "max_price": 10.0}"#, &[]).exits(0);
+    assert_eq!(site.pages(), ["/?q=mug&max=10"; 2]);
+}
+
+#[test]
 fn a_sheet_that_cannot_be_read_names_the_cause() {
     let (sandbox, site) = project();
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"mug\nlamp\n", "start the file with the header: query,max_price"),
         (b"query,max_prise\nmug,5\n", "did you mean `max_price`?"),
         (b"query,max_price\nred, blue,5\n", "more cells than the header"),
         (b"query,max_price\n\"mug,5\nlamp,6\n", "quotation mark"),
         (b"query\ncaf\xe9\n", "CSV UTF-8"),
         (b"[{\"query\": \"mug\"}]", "JSON array"),
+        (b"query,max_price\nmug,1.000\n", "is not of type"),
         (b"\n", "no inputs"),
+        (b"query,max_price\n,\n", "no inputs"),
     ];
     for (sheet, cause) in cases {
         batch(&sandbox, sheet, &[]).exits(2).says(cause);
