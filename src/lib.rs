@@ -11,6 +11,8 @@ mod lint;
 mod net;
 mod ops;
 mod project;
+#[cfg(test)]
+mod seeds;
 mod spec;
 
 pub use cli::main;

@@ -19,6 +19,8 @@ mod row_schema;
 mod script;
 mod sites;
 mod template;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 pub use action::{Action, Render, Steps};

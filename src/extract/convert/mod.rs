@@ -3,6 +3,8 @@
 mod date;
 mod number;
 mod relative;
+#[cfg(test)]
+mod tests;
 
 use jiff::Timestamp;
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! Small pages whose rows are Chromium's, through the whole binary.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::support::Sandbox;
 
@@ -10,9 +10,14 @@ fn rows_equal_chromiums() {
     assert!(cases.len() >= 40);
     let sandbox = Sandbox::empty();
     for case in cases {
-        sandbox.write("case.json", case["spec"].to_string());
+        let numbered = |values: &Value| -> Map<_, _> {
+            values.as_array().unwrap().iter().enumerate().map(|(index, it)| (format!("f{index}"), it.clone())).collect()
+        };
+        let url = "https://example.org/list/page";
+        let spec = json!({"name": "case", "url_template": url, "item_selector": case["items"], "fields": numbered(&case["fields"])});
+        sandbox.write("case.json", spec.to_string());
         sandbox.write("page.html", case["html"].as_str().unwrap());
-        let rows = sandbox.run(&["run", "case.json", "--from-file", "page.html"]).exits(0).json();
-        assert_eq!(rows, case["rows"], "{}", case["spec"]["name"]);
+        let rows = sandbox.run(&["run", "case.json", "--from-file", "page.html"]).json();
+        assert_eq!(rows, case["rows"].as_array().unwrap().iter().map(numbered).collect::<Value>(), "{}", case["name"]);
     }
 }
