@@ -2,6 +2,7 @@
 
 mod browser;
 mod docs;
+mod layers;
 mod minting;
 mod project;
 mod retrieval;
