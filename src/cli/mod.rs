@@ -17,6 +17,7 @@ mod inspect;
 mod mint;
 mod profile;
 mod record;
+mod repair;
 mod report;
 mod review;
 mod rows;
@@ -59,6 +60,7 @@ enum Command {
     Run(run::Arguments),
     Record(record::Arguments),
     Check(check::Arguments),
+    Repair(repair::Arguments),
     Watch(watch::Arguments),
     Review(review::Arguments),
     Inspect(inspect::Arguments),
@@ -95,6 +97,7 @@ impl Command {
             Self::Schema(arguments) => arguments.run(console),
             Self::Import(arguments) => arguments.run(console),
             Self::Completions(arguments) => arguments.run(console),
+            Self::Repair(arguments) => arguments.run(console),
             Self::List(arguments) => arguments.run(console),
             Self::Remove(arguments) => arguments.run(console),
             Self::Setup(arguments) => arguments.run(console),

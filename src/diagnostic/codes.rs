@@ -130,6 +130,10 @@ codes! {
         "A model's or agent's spec is not JSON, or does more than read a response that the capture got."
 
     // Repair.
+    NO_REFERENCE "no-reference"
+        "Repair learns what each field looks like from a fixture that the spec still passes. Restore one from git, or mint the spec again."
+    CANNOT_REPAIR "cannot-repair"
+        "Repair could not find the same list or field on today's page with confidence, so it changed nothing. Edit the spec, or mint it again."
 
     // The toolchain.
     FALLEN_FILL "fallen-fill"

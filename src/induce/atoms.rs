@@ -51,6 +51,7 @@ pub fn identity<'t>(page: &Page<'t>, element: Element<'t>) -> Vec<Atom> {
         "time" | "article" | "cite" | "address" | "blockquote" | "main" | "dt" | "dd" | "del" => 1.1,
         _ if is_heading(element) || tag.contains('-') => 1.1,
         "div" | "span" => 2.6,
+        "a" => 2.0,
         _ => 1.7,
     };
     let mut atoms = vec![atom(&tag, tag_cost, Kind::Tag)];
@@ -148,6 +149,9 @@ pub fn position<'t>(page: &Page<'t>, element: Element<'t>) -> Vec<Atom> {
     if number == of {
         atoms.push(atom(format!("{tag}:last-of-type"), 4.15, Kind::Position));
     }
+    if number + 1 == of && number > 1 {
+        atoms.push(atom(format!("{tag}:nth-last-of-type(2)"), 5.0, Kind::Position));
+    }
     if element.next_sibling().is_none() {
         atoms.push(atom(":last-child", 4.4, Kind::Position));
     }
@@ -174,7 +178,7 @@ pub fn landmarks<'t>(page: &Page<'t>, element: Element<'t>) -> Vec<Atom> {
         let css = format!("{}:contains({}) + {tag}", escape(before.name()), quote(page.text(before)));
         atoms.push(atom(css, if before.name() == "dt" { 1.5 } else { 3.3 }, Kind::Content));
     }
-    if let Some(mark) = identity(page, before).into_iter().find(|mark| mark.cost < 1.5 && mark.kind != Kind::Content) {
+    if let Some(mark) = identity(page, before).into_iter().find(|mark| mark.cost < 2.1 && mark.kind != Kind::Content) {
         atoms.push(atom(format!("{} + {tag}", mark.css), 2.3 + mark.cost, Kind::Style));
     }
     atoms

@@ -62,7 +62,7 @@ pub fn is_on<'t>(links: &Column<'t>, other: &Column<'t>) -> bool {
 pub fn is_action(pick: &Pick) -> bool {
     let acts = |href: &&str| {
         let (path, query) = href.split_once('?').unwrap_or((href, ""));
-        let steps = path.rsplit('/').take(2).filter(|step| step.len() < 16);
+        let steps = path.rsplit('/').take(3).filter(|step| step.len() < 16);
         href.starts_with('#')
             || query.contains("=http")
             || query.contains("add-to-cart")
@@ -80,7 +80,7 @@ pub fn images<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
         pick.model().attribute("width").and_then(|width| width.parse::<u32>().ok()).is_some_and(|width| width <= 32)
     };
     images.retain(|pick| pick.variety() > 0.25 && pick.fill() >= 0.25 && !is_icon(pick));
-    images.sort_by_key(|pick| (pick.fill() < 0.5, pick.model().name() == "source", pick.place()));
+    images.sort_by_key(|pick| (pick.fill() < 0.5, pick.variety() < 0.7, pick.model().name() == "source", pick.place()));
     images.truncate(1);
     images
 }

@@ -116,6 +116,21 @@ impl<'p, 't> Table<'p, 't> {
         })
     }
 
+    /// Each cell, with the siblings or near cousins that look like it.
+    pub fn peers(&self, column: &Column<'t>) -> Vec<Vec<Element<'t>>> {
+        let page = self.page;
+        let peers = |cell: Element<'t>| {
+            let is_wrapper = |it: &Element<'t>| {
+                matches!(it.name(), "li" | "span") && it.child_count() == 1 && !has(&self.items, *it)
+            };
+            let is_peer =
+                |it: &Element<'t>| page[*it].tag_path == page[cell].tag_path && page[*it].family == page[cell].family;
+            let holder = cell.parent().filter(is_wrapper).unwrap_or(cell).parent()?;
+            Some(holder.descendants().take(ELEMENTS_READ).filter(is_peer).collect())
+        };
+        column.cells.iter().map(|cell| cell.and_then(peers).unwrap_or_default()).collect()
+    }
+
     /// The cheapest expression that gives all these elements of each record.
     pub fn plural_expression(&self, column: &Column<'t>, all: &[Vec<Element<'t>>]) -> Option<String> {
         let gives_all =

@@ -25,7 +25,7 @@ pub fn sources(page: &Page) -> Vec<(String, Value)> {
     gathered.filter(|(documents, _)| !documents.is_empty()).map(|(documents, css)| (css, documents.into())).collect()
 }
 
-fn documents(page: &Page, css: &str) -> Vec<Value> {
+pub fn documents(page: &Page, css: &str) -> Vec<Value> {
     let parsed =
         page.select(css).into_iter().filter_map(|script| serde_json::from_str::<Value>(&script.raw_text()).ok());
     let mut members = Vec::new();

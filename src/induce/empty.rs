@@ -70,6 +70,13 @@ pub fn empty_selector(with_results: &Tree, without: &Tree) -> Option<String> {
     options.find(|css| full.select(css).is_empty() && !empty.select(css).is_empty())
 }
 
+/// The page's own statement that it found nothing, if it makes one.
+pub fn denials<'p>(page: &'p Page) -> impl Iterator<Item = &'p str> {
+    let shown = page.elements().filter(|it| page[*it].region < Region::Secondary);
+    let texts = shown.map(|it| &*page[it].own_text).filter(|text| text.len() < 200);
+    texts.filter(|text| listed_phrase(text).is_some() || (phrase(text).is_some() && text.contains(" found")))
+}
+
 fn says_empty(css: &str) -> bool {
     let negates =
         mentions(css, "no not zero") && mentions(css, "result results match matches found items hits products data");
@@ -78,10 +85,6 @@ fn says_empty(css: &str) -> bool {
 
 /// The words of a text that say that nothing was found, as the text spells them.
 fn phrase(text: &str) -> Option<&str> {
-    let starts = || text.char_indices().map(|(at, _)| at);
-    let listed = PHRASES.iter().find_map(|phrase| {
-        starts().find_map(|at| text.get(at..at + phrase.len()).filter(|part| part.to_lowercase() == *phrase))
-    });
     // "No lamps found": the first two words are the site's, unless the second is quoted.
     let denial = || {
         let noun = text
@@ -91,5 +94,12 @@ fn phrase(text: &str) -> Option<&str> {
             .filter(|noun| noun.ends_with('s') && noun.chars().all(char::is_lowercase))?;
         Some(&text[..3 + noun.len()])
     };
-    listed.or_else(denial)
+    listed_phrase(text).or_else(denial)
+}
+
+fn listed_phrase(text: &str) -> Option<&str> {
+    let lower = text.to_lowercase();
+    let phrase = PHRASES.iter().find(|phrase| lower.contains(**phrase))?;
+    text.char_indices()
+        .find_map(|(at, _)| text.get(at..at + phrase.len()).filter(|part| part.to_lowercase() == *phrase))
 }

@@ -27,7 +27,9 @@ pub fn choose<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Field> {
     let shown_title = has_title.then(|| title(page, &picks)).flatten().map(|at| picks[at].column);
     let lists: Vec<&Column> = picks.iter().filter(|pick| pick.field.all).map(|pick| pick.column).collect();
     let links = attributes::links(&table, shown_title).into_iter();
-    picks.extend(links.filter(|link| !lists.iter().any(|list| attributes::is_on(link.column, list))));
+    picks.extend(links.filter(|link| {
+        !lists.iter().any(|list| attributes::is_on(link.column, list) && page[link.model()].text_owners <= 1)
+    }));
     picks.extend(attributes::images(&table));
     for pick in data {
         let has_title = has_title || picks.iter().any(|it| it.role == Role::Attribute && it.shape() == Shape::Text);

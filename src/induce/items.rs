@@ -68,6 +68,15 @@ pub fn select<'t>(page: &Page<'t>, wanted: &[Element<'t>]) -> Option<Selection<'
             subjects.push((atom, unwanted));
         }
     }
+    // A lone value is best found by its label.
+    for atom in atoms::landmarks(page, model).into_iter().filter(|atom| wanted.len() == 1 && atom.css.contains(" + ")) {
+        let is_label = model
+            .previous_sibling()
+            .is_some_and(|it| matches!(it.name(), "dt" | "th") || page[it].own_text.ends_with(':'));
+        if is_label && page.select(&atom.css) == wanted {
+            subjects.push((Atom { cost: 1.5, kind: Kind::Name, ..atom }, Vec::new()));
+        }
+    }
     let rivals = &subjects.iter().min_by_key(|(_, unwanted)| unwanted.len())?.1;
     let is_settled = subjects.iter().any(|(atom, unwanted)| atom.cost < 2.0 && !is_vague(atom) && unwanted.is_empty());
     let conditions = if is_settled { Vec::new() } else { conditions(page, wanted, model, rivals) };
@@ -85,7 +94,7 @@ pub fn select<'t>(page: &Page<'t>, wanted: &[Element<'t>]) -> Option<Selection<'
         }
         // Drafts that leave the same elements over have the same future.
         let mut seen = FxHashSet::default();
-        next.retain(|draft| !draft.unwanted.is_empty() && seen.insert((draft.unwanted.len(), draft.places())));
+        next.retain(|draft| draft.cost() >= best.cost() && seen.insert((draft.unwanted.len(), draft.places())));
         next.truncate(BEAM);
         beam = next;
     }
@@ -100,7 +109,12 @@ fn is_vague(subject: &Atom) -> bool {
         Kind::Name => {
             subject.css.rsplit_once('.').is_some_and(|(_, class)| among(class, "item box block cell element card"))
         }
-        _ => subject.cost > 1.2 && !subject.css.contains('['),
+        _ => {
+            subject.css != "article"
+                && subject.css != "h1"
+                && !subject.css.contains('[')
+                && (subject.kind != Kind::Tag || !subject.css.contains('-'))
+        }
     }
 }
 
@@ -111,7 +125,7 @@ impl<'t, 'c> Draft<'t, 'c> {
         }
         let unwanted: Vec<_> =
             self.unwanted.iter().copied().filter(|element| condition.holds[element.index()]).collect();
-        let helps = unwanted.len() < self.unwanted.len() || self.is_vague();
+        let helps = unwanted.len() < self.unwanted.len() || is_vague(self.subject);
         let conditions = self.conditions.iter().copied().chain([condition]);
         helps.then(|| Self { subject: self.subject, conditions: conditions.collect(), unwanted })
     }
@@ -129,6 +143,10 @@ impl<'t, 'c> Draft<'t, 'c> {
 
     fn cost(&self) -> f64 {
         let wrong = if self.unwanted.is_empty() { 0.0 } else { 14.0 + 3.0 * (self.unwanted.len() as f64).ln() };
+        // Any `div` that is added under the ancestor would become a record.
+        let is_loose = matches!(&*self.subject.css, "div" | "span" | "a")
+            && self.conditions.iter().all(|it| it.place == Place::Ancestor);
+        let looseness = if is_loose { 3.0 } else { 0.0 };
         let vagueness = if !self.is_vague() {
             0.0
         } else if self.subject.kind == Kind::Name {
@@ -136,7 +154,11 @@ impl<'t, 'c> Draft<'t, 'c> {
         } else {
             3.5
         };
-        self.subject.cost + self.conditions.iter().map(|condition| condition.cost).sum::<f64>() + vagueness + wrong
+        self.subject.cost
+            + self.conditions.iter().map(|condition| condition.cost).sum::<f64>()
+            + vagueness
+            + looseness
+            + wrong
     }
 
     fn css(&self) -> String {

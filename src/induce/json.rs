@@ -6,7 +6,7 @@ use super::examples::not_found;
 use super::field::{Field, list_fields, make_names_unique, record_fields};
 use super::paths::{self, Collection, Leaf};
 use super::rank::size_factor;
-use super::shape::{Shape, distinct, share};
+use super::shape::{Shape, distinct};
 use super::typing::Typing;
 use super::words::{self, among, mentions};
 use super::{Candidate, Hints, MOST_CANDIDATES};
@@ -204,11 +204,9 @@ fn name(leaves: &[&Leaf]) -> Vec<Field> {
 }
 
 /// The path of a link such as `links.next`.
-fn next_page(root: &Value) -> Option<String> {
+pub fn next_page(root: &Value) -> Option<String> {
     let leaves = paths::leaves(&[root], false).into_iter().filter(|leaf| leaf.depth <= 3 && !leaf.path.contains(".0"));
-    let is_link = |leaf: &Leaf| {
-        share(leaf.texts().filter(|it| it.starts_with(['/', '?']) || it.starts_with("http")).count(), 1) > 0.0
-    };
+    let is_link = |leaf: &Leaf| leaf.texts().any(|it| it.starts_with(['/', '?']) || it.starts_with("http"));
     leaves
         .filter(|leaf| !leaf.path.starts_with('0'))
         .find(|leaf| mentions(&leaf.path, "next") && is_link(leaf))

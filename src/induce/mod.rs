@@ -25,6 +25,7 @@ mod pick;
 mod rank;
 mod records;
 mod region;
+mod relocate;
 mod shape;
 mod single;
 mod texts;
@@ -36,6 +37,7 @@ use url::Url;
 
 pub use empty::empty_selector;
 pub use outline::{outline, outline_json};
+pub use relocate::{Doubt, Edit, Relocation, relocate};
 
 use crate::diagnostic::{Diagnostic, codes, count, quoted};
 use crate::html::Tree;

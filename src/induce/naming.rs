@@ -92,23 +92,22 @@ pub fn inner_label<'p>(pick: &'p Pick) -> Option<&'p str> {
     (pick.variety() > 0.0 && pick.texts().all(|text| shape::label(text) == Some(label))).then_some(label)
 }
 
-/// The words that stand beside each value, and are the same in every record.
+/// The words that stand just before a value, or share an element with it.
+pub fn label_beside<'p, 't>(page: &'p Page<'t>, cell: Element<'t>) -> Option<&'p str> {
+    let cell = cell.ancestors().take(3).take_while(|it| page.core(*it) == page.core(cell)).last().unwrap_or(cell);
+    let parent = cell.parent().filter(|parent| page[*parent].text_owners == 2);
+    let beside =
+        parent.and_then(|parent| page.within(parent).find(|it| !cell.contains(*it) && !page[*it].own_text.is_empty()));
+    let before = cell
+        .previous_sibling()
+        .filter(|it| page[*it].text_length < 30 && (it.name() == "dt" || page.text(*it).ends_with(':')));
+    let text = before.or(beside).map(|it| page[page.core(it)].own_text.as_str())?;
+    (text.len() < 30 && !text.contains(|c: char| c.is_ascii_digit())).then_some(text)
+}
+
+/// The label that is beside the value in every record.
 fn outer_label<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> Option<String> {
-    let outermost = |cell: Element<'t>| {
-        cell.ancestors().take(3).take_while(|it| page.core(*it) == page.core(cell)).last().unwrap_or(cell)
-    };
-    let label = |cell: Element<'t>| {
-        let cell = outermost(cell);
-        let parent = cell.parent().filter(|parent| page[*parent].text_owners == 2);
-        let beside = parent
-            .and_then(|parent| page.within(parent).find(|it| !cell.contains(*it) && !page[*it].own_text.is_empty()));
-        let before = cell
-            .previous_sibling()
-            .filter(|it| page[*it].text_length < 30 && (it.name() == "dt" || page.text(*it).ends_with(':')));
-        let text = before.or(beside).map(|it| page[page.core(it)].own_text.as_str())?;
-        (text.len() < 30 && !text.contains(|c: char| c.is_ascii_digit())).then_some(text)
-    };
-    let labels: Vec<&str> = pick.cells().map(label).collect::<Option<_>>()?;
+    let labels: Vec<&str> = pick.cells().map(|cell| label_beside(page, cell)).collect::<Option<_>>()?;
     let is_fixed = distinct(labels.iter().map(|label| label.trim_end_matches('s'))) == 1;
     let name = snake_case(commonest(labels).filter(|_| is_fixed)?.0)?;
     if name == "by" || name.ends_with("_by") {
@@ -175,7 +174,7 @@ pub fn name<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> String {
         Shape::Number if is_between(1800.0, 2100.0) => "year",
         Shape::Number if is_between(0.0, 10.0) && pick.texts().any(|text| text.contains('.')) => "rating",
         Shape::Number => "count",
-        _ if pick.length() > 50.0 => "description",
+        _ if pick.length() > 50.0 || pick.texts().all(|text| text.split(' ').count() > 5) => "description",
         _ if is_heading(model) => "subtitle",
         _ if model.name() == "address" => "address",
         _ if pick.variety() < 0.5 => "label",

@@ -35,6 +35,8 @@ pub struct Facts {
     pub own_text: String,
     /// The characters of such text in the whole subtree.
     pub text_length: usize,
+    /// How much of that is in links.
+    pub link_length: usize,
     /// How many elements of the subtree have text of their own.
     pub text_owners: usize,
     /// The index of the element that holds all of this one's text, which may be itself.
@@ -141,6 +143,7 @@ impl<'t> Page<'t> {
             for child in element.children().filter(|child| !self[*child].is_unread) {
                 let inner = &self[child];
                 facts.text_length += inner.text_length;
+                facts.link_length += inner.link_length;
                 facts.text_owners += inner.text_owners;
                 facts.has_heading |= inner.has_heading;
                 facts.has_landmark |= inner.has_landmark;
@@ -150,6 +153,9 @@ impl<'t> Page<'t> {
                     facts.structure.add(hash((element.name(), child.name())));
                     facts.structure.add(hash((child.name(), inner.family)));
                 }
+            }
+            if element.name() == "a" {
+                facts.link_length = facts.text_length;
             }
             let holds_all = |child: &Element| self[*child].text_length == facts.text_length && facts.text_length > 0;
             if let Some(child) = element.children().find(holds_all)

@@ -10,7 +10,7 @@ use crate::spec::Path;
 const DEEPEST_COLLECTION: usize = 14;
 const DEEPEST_LEAF: usize = 5;
 const MOST_LEAVES: usize = 400;
-const SAMPLE: usize = 60;
+pub const SAMPLE: usize = 60;
 
 pub struct Collection<'v> {
     pub path: String,

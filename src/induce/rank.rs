@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::Hints;
 use super::groups::{self, partition};
 use super::page::{Page, is_heading, link};
-use super::records::{Records, slots, without_strays};
-use super::shape::{Shape, distinct, share, spread};
+use super::records::{Records, has, slots, without_strays};
+use super::shape::{Shape, commonest, distinct, share, spread};
 use super::words;
 use crate::html::Element;
 
@@ -34,6 +34,7 @@ struct Profile {
     regularity: f64,
     has_heading: bool,
     has_figure: bool,
+    are_cells: bool,
 }
 
 /// The best lists among those whose members pass the test, best first.
@@ -66,7 +67,8 @@ fn standing<'t>(page: &Page<'t>, list: &List<'t>, all: &[List<'t>]) -> f64 {
         let held = || inner.records.items.iter().filter(|item| own.holder(**item).is_some());
         let is_record = inner.profile.columns() >= 1.9 && inner.profile.regularity >= 0.6;
         let text = || held().flat_map(|item| inner.records.parts(*item)).map(|part| page[part].text_length).sum();
-        let are_cells = inner.records.items[0].name() == "td" && inner.profile.columns() < 2.9;
+        let are_cells =
+            inner.profile.are_cells || (inner.records.items[0].name() == "td" && inner.profile.columns() < 2.9);
         is_record
             && !are_cells
             && inner.records.items[0].depth() > own.items[0].depth()
@@ -74,9 +76,7 @@ fn standing<'t>(page: &Page<'t>, list: &List<'t>, all: &[List<'t>]) -> f64 {
             && share(text(), own.text_length(page)) >= 0.7
     };
     let continues = |head: &List<'t>| {
-        let follows = |item: &&Element<'t>| {
-            item.previous_sibling().is_some_and(|it| super::records::has(&head.records.items, it))
-        };
+        let follows = |item: &&Element<'t>| item.previous_sibling().is_some_and(|it| has(&head.records.items, it));
         head.records.spans_sibling && share(own.items.iter().filter(follows).count(), own.items.len()) > 0.9
     };
     if all.iter().any(wraps) {
@@ -141,6 +141,7 @@ impl<'t> List<'t> {
             // One text and its link make a menu; one text alone, the paragraphs of an article.
             (profile.texts < 1.4 && profile.images < 0.5 && profile.length < 30.0, 0.5),
             (profile.columns() < 1.5, 0.4),
+            (profile.are_cells, 0.3),
             (matches!(item.name(), "p" | "td" | "span" | "option" | "label" | "button"), 0.5),
         ];
         let signs: f64 = signs.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product();
@@ -152,24 +153,49 @@ impl<'t> List<'t> {
     }
 }
 
+/// Whether the members are the unlike parts of several records: what each holds follows from its position.
+fn are_cells<'t>(page: &Page<'t>, members: &[Element<'t>]) -> bool {
+    let form = |member: &Element<'t>| {
+        let texts = page.within(*member).take(30).filter(|it| !page[*it].own_text.is_empty());
+        (page[*member].structure, texts.map(|it| page.shape(it)).collect::<Vec<_>>())
+    };
+    let sample = &members[..members.len().min(48)];
+    if distinct(sample.iter().map(|member| member.parent())) < 4 {
+        return false;
+    }
+    let positions = partition(sample.iter(), |member| member.position()).into_iter();
+    let usual: Vec<_> =
+        positions.filter(|same| same.len() > 3).filter_map(|same| commonest(same.into_iter().map(form))).collect();
+    distinct(usual.iter().map(|(form, _)| form)) > 1
+        && share(usual.iter().map(|(_, count)| count).sum(), sample.len()) >= 0.8
+}
+
 impl Profile {
     fn new<'t>(page: &Page<'t>, records: &Records<'t>) -> Self {
         let sample = spread(&records.items, 16);
         let parts = sample.iter().flat_map(|item| records.parts(*item).enumerate());
-        let cells =
-            parts.flat_map(|(part, root)| slots(page, root).into_iter().map(move |(key, it)| ((part, key), it)));
+        let cells = parts.flat_map(|(part, root)| slots(page, root).into_iter().map(move |slot| (part, slot)));
         let mut profile = Self::default();
         let (mut usual, mut all, mut seen_links) = (0.0, 0.0, Vec::new());
-        for column in partition(cells, |(key, _)| *key) {
-            let elements = || column.iter().map(|(_, element)| *element);
+        for column in partition(cells, |(part, slot)| (*part, slot.key)) {
+            let elements = || column.iter().map(|(_, slot)| slot.element);
+            let (first, repeat) = (column[0].1.element, column[0].1.repeat);
             let fill = share(column.len(), sample.len());
-            all += fill;
+            // Further tags, paragraphs or menu entries are more of one column, and their number may vary.
+            let novelty = if repeat > 0 && matches!(first.name(), "a" | "li" | "img") {
+                0.1
+            } else if repeat > 2 {
+                0.2
+            } else {
+                1.0
+            };
+            all += fill * novelty;
             // What only one of two or three records has is not usual.
             let is_usual = fill >= 0.5 && column.len() > 1;
-            usual += if is_usual { fill } else { fill * fill };
+            usual += novelty * if is_usual { fill } else { fill * fill };
             let worth = |values: &[Cow<str>]| {
                 let variety = share(distinct(values).saturating_sub(1), values.len().saturating_sub(1));
-                if is_usual { share(values.len(), sample.len()) * (variety * 2.0).min(1.0) } else { 0.0 }
+                if is_usual { novelty * share(values.len(), sample.len()) * (variety * 2.0).min(1.0) } else { 0.0 }
             };
             let texts: Vec<Cow<str>> =
                 elements().map(|it| Cow::from(&page[it].own_text)).filter(|text| !text.is_empty()).collect();
@@ -178,7 +204,6 @@ impl Profile {
             }
             profile.texts += worth(&texts);
             if worth(&texts) > 0.3 {
-                let first = column[0].1;
                 profile.has_heading |= std::iter::once(first).chain(first.ancestors().take(2)).any(is_heading);
                 let shape = Shape::of_most(texts.iter().take(4).map(|text| &**text));
                 profile.has_figure |= matches!(shape, Shape::Price | Shape::Date | Shape::Age);
@@ -193,12 +218,17 @@ impl Profile {
             let pictures: Vec<_> =
                 pictures.map(|it| it.attributes().map(|(_, value)| value).collect::<String>().into()).collect();
             profile.images += worth(&pictures);
-            if let Some(alt) = column[0].1.attribute("alt").filter(|_| page[sample[0]].text_length == 0) {
+            if let Some(alt) = first.attribute("alt").filter(|_| page[sample[0]].text_length == 0) {
                 profile.length += alt.chars().count() as f64;
                 profile.texts += worth(&pictures);
             }
         }
         profile.regularity = if all > 0.0 { usual / all } else { 0.0 };
+        // Whole posts differ in their bodies, and are records all the same.
+        if profile.has_heading && profile.links >= 0.7 && profile.texts >= 1.8 {
+            profile.regularity = profile.regularity.max(0.75);
+        }
+        profile.are_cells = are_cells(page, &records.items);
         profile
     }
 

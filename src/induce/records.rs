@@ -51,7 +51,7 @@ fn spans_sibling<'t>(page: &Page<'t>, items: &[Element<'t>]) -> bool {
     let is_prose = matches!(model.name(), "p" | "dd");
     // A date over each event is a section's heading, even on a page where every section has one event.
     let is_date = |item: &Element<'t>| page.shape(*item) == Shape::Date && page[*item].text_owners <= 2;
-    if !is_prose && page[model].text_owners > 2 && items.iter().take(5).all(is_date) {
+    if is_heading(model) || (!is_prose && page[model].text_owners > 2 && items.iter().take(5).all(is_date)) {
         return false;
     }
     let is_like = |other: Element<'t>| are_alike(page, model, other) || (is_prose && other.name() == model.name());
@@ -66,8 +66,15 @@ fn spans_sibling<'t>(page: &Page<'t>, items: &[Element<'t>]) -> bool {
     !is_a_tail && (is_prose || repeats.count() == 0)
 }
 
-/// Each element of a record that holds something, with a key that its counterparts in other records share.
-pub fn slots<'t>(page: &Page<'t>, root: Element<'t>) -> Vec<(u64, Element<'t>)> {
+/// An element of a record that holds something.
+pub struct Slot<'t> {
+    /// Its counterparts in other records have the same.
+    pub key: u64,
+    /// How many elements before it in the record have the same path.
+    pub repeat: usize,
+    pub element: Element<'t>,
+}
+pub fn slots<'t>(page: &Page<'t>, root: Element<'t>) -> Vec<Slot<'t>> {
     let mut paths: Vec<u64> = Vec::new();
     let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
     let mut slots = Vec::new();
@@ -79,7 +86,7 @@ pub fn slots<'t>(page: &Page<'t>, root: Element<'t>) -> Vec<(u64, Element<'t>)> 
         let has_text = !page[element].own_text.is_empty() && !is_inside_text(page, element);
         if has_text || element.name() == "img" || link(element).is_some() {
             let repeat = seen.entry(path).and_modify(|n| *n += 1).or_default();
-            slots.push((hash((path, *repeat)), element));
+            slots.push(Slot { key: hash((path, *repeat)), repeat: *repeat, element });
         }
     }
     slots
@@ -93,11 +100,11 @@ fn is_inside_text(page: &Page, element: Element) -> bool {
 pub fn without_strays<'t>(page: &Page<'t>, members: &[Element<'t>]) -> Vec<Element<'t>> {
     let sample = spread(members, 24);
     let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
-    sample.iter().flat_map(|item| slots(page, *item)).for_each(|(key, _)| *counts.entry(key).or_default() += 1);
+    sample.iter().flat_map(|item| slots(page, *item)).for_each(|slot| *counts.entry(slot.key).or_default() += 1);
     let usual: FxHashSet<u64> =
         counts.into_iter().filter(|(_, n)| share(*n, sample.len()) >= 0.7).map(|c| c.0).collect();
     let is_whole = |member: &Element<'t>| {
-        let found = slots(page, *member).iter().filter(|(key, _)| usual.contains(key)).count();
+        let found = slots(page, *member).iter().filter(|slot| usual.contains(&slot.key)).count();
         // A wrapper more or less changes every key, so a record with the same parts in other places stays too.
         let is_like =
             |other: &Element<'t>| page[*other].structure.likeness(page[*member].structure) >= 0.5 && other != member;

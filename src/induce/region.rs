@@ -43,7 +43,9 @@ impl Region {
             return Self::Content;
         }
         // A wrapper called `with-sidebar` holds the content too.
-        let is_wrapper = element.name() == "body" || page[element].has_landmark;
+        let prose = |it: Element<'t>| page[it].text_length - page[it].link_length;
+        let has_most_prose = prose(element) > 300 && prose(element) * 5 > prose(page.tree.root()) * 3;
+        let is_wrapper = element.name() == "body" || page[element].has_landmark || has_most_prose;
         let own = Self::by_tag(element).or_else(|| Self::by_name(page, element).filter(|_| !is_wrapper));
         page[parent].region.max(own.unwrap_or_default())
     }

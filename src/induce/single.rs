@@ -32,12 +32,7 @@ pub fn by_example<'t>(page: &Page<'t>, examples: &[Example<'t>]) -> Option<Candi
         let mut sightings = example.sightings.clone();
         sightings.sort_by_key(|it| (it.fit, it.attribute.is_some(), page[it.element].region));
         let options = sightings.iter().take(8).filter_map(|sighting| {
-            let (css, cost) = match sighting.element.name() {
-                "meta" if page[sighting.element].is_unread => (meta_selector(sighting.element)?, 3.0),
-                _ => items::select(page, &[sighting.element])
-                    .filter(|it| it.matches[0] == sighting.element)
-                    .map(|it| (it.css, it.cost))?,
-            };
+            let (css, cost) = selector(page, sighting.element, false)?;
             // A breadcrumb repeats the title, but is not it.
             let cost = cost + 20.0 * sighting.penalty() + 4.0 * (1.0 - page[sighting.element].region.weight());
             let expression = sighting.attribute.map_or(css.clone(), |name| format!("{css}@{name}"));
@@ -47,6 +42,18 @@ pub fn by_example<'t>(page: &Page<'t>, examples: &[Example<'t>]) -> Option<Candi
     };
     let fields = examples.iter().map(field).collect::<Option<Vec<_>>>()?;
     Some(candidate(page, fields, examples.len(), 1000.0, false))
+}
+
+/// A selector whose first match is the element, and its cost. For its text, a wrapper with the same text will do.
+pub fn selector<'t>(page: &Page<'t>, element: Element<'t>, is_for_text: bool) -> Option<(String, f64)> {
+    if page[element].is_unread {
+        return Some((meta_selector(element)?, 3.0));
+    }
+    let wrappers = element.ancestors().take(2).take_while(|it| is_for_text && page.core(*it) == page.core(element));
+    let options = std::iter::once(element)
+        .chain(wrappers)
+        .filter_map(|it| items::select(page, &[it]).filter(|found| found.matches[0] == it));
+    options.map(|found| (found.css, found.cost)).min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 fn meta_selector(meta: Element) -> Option<String> {
@@ -102,7 +109,7 @@ fn microdata<'t>(page: &Page<'t>) -> Vec<Field> {
             .into_iter()
             .find(|it| element.attribute(it).is_some() && (*it != "href" || name == "url" || element.name() == "link"));
         if fields.len() < 16 && fields.iter().all(|field| field.name != name) {
-            let css = items::select(page, &[element]).filter(|it| it.matches[0] == element).map(|it| it.css);
+            let css = selector(page, element, false).map(|(css, _)| css);
             fields.extend(css.map(|css| Field::new(name, source.map_or(css.clone(), |it| format!("{css}@{it}")))));
         }
     }

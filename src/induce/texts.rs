@@ -76,7 +76,8 @@ fn merit<'t>(table: &Table<'_, 't>, column: &Column<'t>) -> Option<f64> {
     let is_action = path.any(is_control)
         && !matches!(page.shape(model), Shape::Price | Shape::Number | Shape::Time)
         && page[model].text_length < 30;
-    if is_action || column.coherence <= 0.0 || (column.is_shared() && !is_heading(model)) {
+    let is_term = model.name() == "dt" && model != item;
+    if is_action || is_term || column.coherence <= 0.0 || (column.is_shared() && !is_heading(model)) {
         return None;
     }
     let loose = filled.iter().filter(|(cell, _)| !is_unit(page, *cell)).count();
@@ -98,6 +99,18 @@ fn merit<'t>(table: &Table<'_, 't>, column: &Column<'t>) -> Option<f64> {
 pub fn is_unit<'t>(page: &Page<'t>, cell: Element<'t>) -> bool {
     let core = page.core(cell);
     let facts = &page[core];
+    // In a heading, what stands beside the link is a badge or a date, and no part of the title.
+    let is_title_link = |it: Element<'t>| {
+        it.name() == "a"
+            && page[it].text_length > facts.own_text.len() * 2
+            && page[it].text_length * 3 > facts.text_length
+    };
+    if is_heading(core)
+        && core.children().filter(|it| it.name() == "a").count() == 1
+        && core.children().any(is_title_link)
+    {
+        return false;
+    }
     if !facts.own_text.is_empty() || core.children().all(|child| is_emphasis(child) || page[child].text_length == 0) {
         return true;
     }
@@ -138,16 +151,7 @@ fn as_list<'t>(table: &Table<'_, 't>, pick: &Pick<'_, 't>) -> Option<(String, Ve
     if !pick.column.is_plural() || pick.length() > 30.0 || !(is_chip(model) || model.parent().is_some_and(is_chip)) {
         return None;
     }
-    let peers = |cell: Element<'t>| -> Vec<Element<'t>> {
-        let wrapper = cell
-            .parent()
-            .filter(|it| matches!(it.name(), "li" | "span") && it.child_count() == 1 && !table.items.contains(it));
-        let is_peer =
-            |it: &Element<'t>| page[*it].tag_path == page[cell].tag_path && page[*it].family == page[cell].family;
-        let holder = wrapper.unwrap_or(cell).parent();
-        holder.map(|holder| holder.descendants().take(200).filter(is_peer).collect()).unwrap_or_default()
-    };
-    let all: Vec<Vec<Element>> = pick.column.cells.iter().map(|cell| cell.map(peers).unwrap_or_default()).collect();
+    let all = table.peers(pick.column);
     let counts = all.iter().map(Vec::len).filter(|count| *count > 0);
     let is_named = markup_name(page, model).is_some_and(|name| among(&name.text, "tags categories authors"));
     let is_wordy = Shape::of_most(all.iter().flatten().map(|it| page.text(*it))) == Shape::Text;
@@ -234,6 +238,7 @@ fn is_fragment<'t>(page: &Page<'t>, pick: &Pick<'_, 't>, outer: &Pick<'_, 't>) -
         || pick.shape() != Shape::Text
         || matches!(model.name(), "a" | "div" | "p" | "cite" | "b" | "strong")
         || is_heading(model);
+    let is_composed = is_heading(whole) && page[page.core(whole)].own_text.is_empty() && !is_emphasis(model);
     let is_known = name.is_some_and(|name| name.is_known) && outer.shape() != Shape::Price;
-    !(is_known || (stands_out && !is_indivisible && pick.fill() >= 0.75 * outer.fill()))
+    !(is_known || ((is_composed || (stands_out && !is_indivisible)) && pick.fill() >= 0.75 * outer.fill()))
 }

@@ -13,6 +13,7 @@ pub mod mint;
 pub mod profile;
 pub mod read;
 pub mod record;
+pub mod repair;
 pub mod review;
 pub mod run;
 pub mod schema;

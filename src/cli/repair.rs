@@ -1,0 +1,85 @@
+//! `webmint repair`.
+
+use std::path::PathBuf;
+
+use super::inputs::{self, Pair};
+use super::{Console, runtime, table};
+use crate::diagnostic::{Exit, Failure, count, printable};
+use crate::ops::Context;
+use crate::ops::repair::{Fate, Repair, Status, repair, repairable};
+use crate::ops::run::SavedPage;
+
+/// Propose a verified diff for a spec that no longer fits its page
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A spec in the project
+    #[arg(required_unless_present = "all")]
+    spec: Option<String>,
+    /// The spec's inputs [default: those of its fixture]
+    #[arg(value_name = "NAME=VALUE", value_parser = inputs::pair)]
+    inputs: Vec<Pair>,
+    /// Try every spec that has a fixture and does not write to its site
+    #[arg(long, conflicts_with_all = ["spec", "from_file"])]
+    all: bool,
+    /// Take today's page from a saved response instead of the site
+    #[arg(long, value_name = "PAGE")]
+    from_file: Option<PathBuf>,
+    /// Apply the repair, and put today's page in the fixture
+    #[arg(long)]
+    write: bool,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = Context::here()?;
+        let names = match &self.spec {
+            Some(spec) => vec![context.own_spec(spec)?],
+            None => repairable(&context)?,
+        };
+        let page = self.from_file.as_ref().map(|path| SavedPage::read(path, &context.config)).transpose()?;
+        let one = async |name: &str| {
+            let values = inputs::values(&context.project()?.plan(name)?, &self.inputs)?;
+            repair(&context, name, &values, page.as_ref(), self.write).await
+        };
+        runtime::block_on(&context, async {
+            let mut exit = Exit::Success;
+            for name in &names {
+                match one(name).await {
+                    Ok(repair) => show(console, &repair)?,
+                    Err(failure) => {
+                        console.report(&failure.diagnostics);
+                        console.status(&format!("{name}: not repaired, and nothing was changed."));
+                        exit = exit.max(failure.exit);
+                    }
+                }
+            }
+            Ok(exit)
+        })?
+    }
+}
+
+fn show(console: &Console, repair: &Repair) -> Result<(), Failure> {
+    let (name, rows) = (&repair.name, count(repair.rows, "row"));
+    console.report(&repair.diagnostics);
+    if repair.status == Status::Unchanged {
+        console.status(&format!("{name}: nothing to repair; the page gives {rows}."));
+        return Ok(());
+    }
+    console.print(&printable(&repair.diff.replace("\r\n", "\n")))?;
+    console.status(&format!("\n{}", table::render(&repair.sample, table::terminal_width())));
+    let is_written = repair.status == Status::Written;
+    for change in repair.cases.iter().filter(|change| change.fate != Fate::Kept) {
+        let fate = if change.fate == Fate::Removed {
+            "removed, since the repaired spec cannot read it"
+        } else {
+            "recorded again"
+        };
+        console.status(&format!("The case `{}` {} {fate}.", change.case, if is_written { "was" } else { "would be" }));
+    }
+    console.status(&if is_written {
+        format!("{name}: repaired, and the page gives {rows}. Next: `webmint review` shows any rows that changed.")
+    } else {
+        format!("{name}: with this change the page gives {rows}. --write applies it.")
+    });
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! Finds the items and fields of an `http` spec again.
+
+use serde_json::Value;
+
+use super::Relocation;
+use super::assign::{Assignment, Offer, Wanted, assign};
+use super::portrait::Portrait;
+use crate::html::Selector;
+use crate::induce::page::Page;
+use crate::induce::paths::{self, Leaf};
+use crate::induce::shape::{share, spread};
+use crate::induce::{embedded, json, words};
+use crate::spec::{Field, Origin, Path, Placed, Reader};
+
+pub fn response(reader: &Reader, path: &Placed<Path>, old: &Value, new: &Value) -> Relocation {
+    let before = path.items(old).unwrap_or_default();
+    let Some((_, mut relocation)) = best_list(reader, path, &before, path.items(new), new, false) else {
+        return no_list(path);
+    };
+    if let Some(origin) = &reader.signs.next
+        && let Origin::Json(next) = &origin.value
+        && next.find(new).is_empty()
+        && next.find(old).iter().any(|link| link.as_str().is_some_and(|link| link.contains(['/', '?'])))
+        && let Some(found) = json::next_page(new)
+    {
+        relocation.edit(&origin.place, found);
+    }
+    relocation
+}
+
+pub fn embedded(
+    reader: &Reader,
+    scripts: &Placed<Selector>,
+    path: &Placed<Path>,
+    old: &Page,
+    new: &Page,
+) -> Relocation {
+    let root = |page| Value::from(embedded::documents(page, scripts.as_str()));
+    let (old_root, own) =
+        (root(old), (scripts.as_str().to_owned(), Value::from(embedded::documents(new, scripts.as_str()))));
+    let before = items_in(path, &old_root).unwrap_or_default();
+    let attempts = [own].into_iter().chain(embedded::sources(new)).filter_map(|(css, root)| {
+        let (worth, mut relocation) = best_list(reader, path, &before, items_in(path, &root), &root, true)?;
+        if css != scripts.as_str() {
+            relocation.edit(&scripts.place, css);
+        }
+        Some((worth, relocation))
+    });
+    attempts
+        .reduce(|best, next| if next.0 > best.0 + 0.05 { next } else { best })
+        .map_or_else(|| no_list(path), |best| best.1)
+}
+
+fn items_in<'v>(path: &Path, documents: &'v Value) -> Option<Vec<&'v Value>> {
+    let in_each =
+        || documents.as_array()?.iter().filter_map(|it| path.items(it)).reduce(|all, more| [all, more].concat());
+    path.items(documents).filter(|items| !items.is_empty()).or_else(in_each)
+}
+
+fn no_list(path: &Placed<Path>) -> Relocation {
+    Relocation::doubtful(&path.place, "the response has no list of records")
+}
+
+fn best_list(
+    reader: &Reader,
+    path: &Placed<Path>,
+    before: &[&Value],
+    still: Option<Vec<&Value>>,
+    root: &Value,
+    is_embedded: bool,
+) -> Option<(f64, Relocation)> {
+    let kept = still.filter(|items| !items.is_empty()).map(|items| (None, items));
+    let found = paths::collections(root, is_embedded, reader.single).into_iter().map(|it| (Some(it.path), it.items));
+    let attempts = kept.into_iter().chain(found.take(200)).map(|(new_path, items)| {
+        let Assignment { mut relocation, likeness, .. } = fields(&reader.fields, before, &items);
+        let sizes = share(items.len().min(before.len()), items.len().max(before.len()));
+        let worth = likeness + 0.15 * sizes + if new_path.is_none() { 0.15 } else { 0.0 };
+        new_path.into_iter().for_each(|text| relocation.edit(&path.place, text));
+        (worth, relocation)
+    });
+    attempts.max_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+fn fields(fields: &[Field], before: &[&Value], items: &[&Value]) -> Assignment {
+    let sample = spread(items, paths::SAMPLE);
+    let wanted: Vec<Wanted> = fields.iter().filter_map(|field| wanted(field, before, &sample)).collect();
+    let portrait = |leaf: &Leaf| described(&leaf.path, &leaf.values);
+    let leaves = paths::leaves(&sample, true);
+    let (leaves, offers): (Vec<&Leaf>, Vec<Offer>) = leaves
+        .iter()
+        .filter_map(|leaf| Some((leaf, Offer { portrait: portrait(leaf)?, penalty: 0.005 * leaf.depth as f64 })))
+        .unzip();
+    let others = paths::leaves(before, false);
+    let others: Vec<Portrait> = others
+        .iter()
+        .filter_map(portrait)
+        .filter(|other| wanted.iter().all(|it| it.before.sample != other.sample))
+        .collect();
+    assign(&wanted, &others, &offers, |wanted, offer| {
+        let path = &leaves[offer].path;
+        // `tags.0.name` stands for every tag's name.
+        Some(if wanted.field.all && path.contains(".0") && !path.starts_with('$') {
+            format!("$.{}", path.replace(".0", "[*]"))
+        } else {
+            path.clone()
+        })
+    })
+}
+
+fn wanted<'f>(field: &'f Field, before: &[&Value], items: &[&Value]) -> Option<Wanted<'f>> {
+    let read = |origin: &Placed<Origin>, items: &[&Value]| {
+        let Origin::Json(path) = &origin.value else { return None };
+        let values: Vec<Option<String>> = items.iter().map(|item| paths::text(path.find(item).first()?)).collect();
+        described(path.as_str(), &values)
+    };
+    let (origin, mut before) = field.from.iter().find_map(|origin| Some((origin, read(origin, before)?)))?;
+    before.names.extend(words::snake_case(&field.name));
+    Some(Wanted { field, place: &origin.place, before, now: field.from.iter().find_map(|origin| read(origin, items)) })
+}
+
+fn described(path: &str, values: &[Option<String>]) -> Option<Portrait> {
+    let mut portrait = Portrait::new(values)?;
+    portrait.clues = words::split(path);
+    portrait.names.extend(path.rsplit('.').next().and_then(words::snake_case));
+    portrait.names.extend(portrait.clues.iter().filter_map(|word| words::meaning(word)).map(String::from));
+    Some(portrait)
+}

@@ -1,0 +1,102 @@
+//! Finds the selectors again that read no field: `expect_selector`, `next_page` and `without`.
+
+use rustc_hash::FxHashSet;
+
+use super::options::expression;
+use super::{Doubt, Relocation};
+use crate::html::{Element, Selector};
+use crate::induce::atoms::{self, Kind};
+use crate::induce::page::Page;
+use crate::induce::records::Records;
+use crate::induce::{items, paging};
+use crate::spec::{Field, Reader};
+
+/// The one element of the new page that has the old element's text, or else its place and structure.
+pub fn counterpart<'o, 'n>(old: &Page<'o>, new: &Page<'n>, element: Element<'o>) -> Option<Element<'n>> {
+    let before = &old[element];
+    let same_tag = || new.elements().filter(|it| it.name() == element.name());
+    let same_text = |it: &Element<'n>| {
+        before.text_length > 0 && new[*it].text_length == before.text_length && new.text(*it) == old.text(element)
+    };
+    let same_place = |it: &Element<'n>| {
+        let mut steps =
+            std::iter::once(*it).chain(it.ancestors()).zip(std::iter::once(element).chain(element.ancestors()));
+        new[*it].tag_path == before.tag_path && steps.all(|(now, then)| new[now].of_type.0 == old[then].of_type.0)
+    };
+    let is_as_full = |it: &Element<'n>| (new[*it].text_owners > 3) == (before.text_owners > 3);
+    same_tag()
+        .filter(same_text)
+        .min_by_key(|it| it.depth().abs_diff(element.depth()))
+        .or_else(|| same_tag().filter(same_place).find(is_as_full))
+}
+
+pub fn expected(reader: &Reader, old: &Page, new: &Page) -> Relocation {
+    let mut relocation = Relocation::default();
+    if let Some(empty) = reader.empty.as_ref().filter(|empty| empty.as_str().contains(['.', '#'])) {
+        let reason = "a page with results cannot show whether `empty_selector` still holds".into();
+        relocation.unproven.push(Doubt { place: empty.place.clone(), reason });
+    }
+    let Some(expect) = reader.expect.as_ref().filter(|expect| new.tree.select_first(expect).is_none()) else {
+        return relocation;
+    };
+    let found = old.tree.select_first(expect).and_then(|element| counterpart(old, new, element));
+    // A test of the page's words must stay one, and no new class can stand for it.
+    match found.filter(|_| !expect.as_str().contains(":contains(")).and_then(|element| items::select(new, &[element])) {
+        Some(selection) => relocation.edit(&expect.place, selection.css),
+        None => {
+            return Relocation::doubtful(
+                &expect.place,
+                "the page lacks what `expect_selector` found, so it may be another page",
+            );
+        }
+    }
+    relocation
+}
+
+pub fn next_page<'n>(reader: &Reader, old: &Page, new: &Page<'n>, records: &Records<'n>) -> Relocation {
+    let mut relocation = Relocation::default();
+    for (origin, is_link) in [(&reader.signs.next, true), (&reader.signs.more, false)] {
+        let Some((origin, expression)) = origin.as_ref().and_then(|it| Some((it, expression(it)?))) else { continue };
+        if expression.find(new.tree.root()).is_some() || expression.find(old.tree.root()).is_none() {
+            continue;
+        }
+        match paging::next_page(new, records).filter(|_| !is_link || expression.attribute() == Some("href")) {
+            Some(link) => relocation.edit(&origin.place, if is_link { &link } else { link.trim_end_matches("@href") }),
+            None => relocation
+                .unproven
+                .push(Doubt { place: origin.place.clone(), reason: "the page shows no next page".into() }),
+        }
+    }
+    relocation
+}
+
+/// A field's `without`, found again by the texts that it used to leave out.
+pub fn without<'o, 'n>(
+    field: &Field,
+    old: (&Page<'o>, &[Element<'o>]),
+    new: (&Page<'n>, &[Element<'n>]),
+) -> Relocation {
+    let mut relocation = Relocation::default();
+    let Some(selector) = field.without.as_ref().filter(|it| new.1.iter().all(|cell| cell.select_first(it).is_none()))
+    else {
+        return relocation;
+    };
+    let removed: Vec<Element> = old.1.iter().flat_map(|cell| cell.select(selector)).collect();
+    let Some(model) = removed.first() else { return relocation };
+    let texts: FxHashSet<&str> = removed.iter().map(|it| old.0.text(*it)).collect();
+    let inner = || new.1.iter().flat_map(|cell| cell.descendants());
+    let found = inner()
+        .find(|it| texts.contains(new.0.text(*it)))
+        .or_else(|| inner().find(|it| new.0[*it].tag_path == old.0[*model].tag_path));
+    let is_exact =
+        |css: &String| Selector::parse(css).is_ok_and(|it| new.1.iter().all(|cell| cell.select(&it).len() <= 1));
+    let atoms = found.map(|it| atoms::identity(new.0, it)).unwrap_or_default();
+    let place = format!("{}/without", field.place);
+    match atoms.into_iter().filter(|atom| atom.kind != Kind::Content).map(|atom| atom.css).find(is_exact) {
+        Some(css) => relocation.edit(&place, css),
+        None => relocation
+            .unproven
+            .push(Doubt { place, reason: format!("`{}` has nothing to leave out on this page", field.name) }),
+    }
+    relocation
+}
