@@ -21,6 +21,11 @@ pub enum BrowserError {
 }
 
 impl BrowserError {
+    pub fn is_dropped_connection(&self) -> bool {
+        let names = ["net::ERR_EMPTY_RESPONSE", "net::ERR_CONNECTION_RESET", "net::ERR_CONNECTION_CLOSED"];
+        matches!(self, Self::Page(reason) if names.iter().any(|name| reason.ends_with(name)))
+    }
+
     /// Puts what was being done before the reason.
     pub fn during(self, activity: &str) -> Self {
         match self {

@@ -52,6 +52,10 @@ impl Browsers {
         &self.settings
     }
 
+    pub fn network(&self) -> &NetworkSettings {
+        &self.network
+    }
+
     /// Waits for one of the `max_browsers` places. Runs with a profile take turns, as it serves one at a time.
     pub async fn place(&self, mode: &Mode) -> impl Send + '_ {
         if mode.profile.is_some() { &self.profile_slot } else { &self.slots }.acquire().await

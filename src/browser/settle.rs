@@ -16,6 +16,8 @@ const CALM: Duration = Duration::from_millis(60);
 const LAST_CHANCE: Duration = Duration::from_secs(1);
 /// A page that keeps growing is given this many times the wait for one that does not.
 const GROWTH_ALLOWANCE: u32 = 3;
+/// A page that says it is loading is given this many times the patience.
+const LOADING_ALLOWANCE: u32 = 4;
 
 /// How long a timer or an open socket may keep us waiting without adding anything. Most pages have some for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,7 @@ struct Probe {
     size: (u64, u64),
     readiness: String,
     next_timer_ms: u64,
+    says_loading: bool,
 }
 
 /// One look at the page and its traffic.
@@ -58,6 +61,8 @@ struct Sample {
     size: (String, u64, u64),
     is_parsing: bool,
     is_busy: bool,
+    /// The page shows its reader that more is coming.
+    says_loading: bool,
     /// When something that is not a request may next act.
     next_stir: Duration,
 }
@@ -105,6 +110,7 @@ impl Watch {
     }
 
     fn is_settled(&self, patience: Duration) -> bool {
+        let patience = if self.last.says_loading { patience * LOADING_ALLOWANCE } else { patience };
         let is_at_rest = self.last.next_stir > patience && self.sampled - self.changed >= CALM;
         self.sampled - self.network_changed >= CALM && (is_at_rest || self.unexplained >= patience)
     }
@@ -161,6 +167,13 @@ impl Tab {
         }
     }
 
+    /// Why a page with nothing to show proves nothing by that: a request of its own for data failed.
+    pub fn failed_request(&self) -> Option<String> {
+        let traffic = self.traffic();
+        let (url, reason) = traffic.own_failure()?;
+        Some(format!("the page asked {} for data, and that failed ({reason})", endpoint(url)))
+    }
+
     fn unfinished(&self, watch: &Watch, is_settled: bool) -> Option<String> {
         let (traffic, wait) = (self.traffic(), self.surroundings.wait);
         let advice =
@@ -206,6 +219,7 @@ impl Tab {
             activity: traffic.activity,
             size: (document, probe.size.0, probe.size.1),
             is_parsing,
+            says_loading: probe.says_loading,
             is_busy: is_parsing || traffic.is_busy(),
             next_stir: Duration::from_millis(if may_stir { 0 } else { probe.next_timer_ms }),
         })

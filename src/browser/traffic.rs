@@ -124,17 +124,24 @@ impl Traffic {
 
     /// A request to the page's own site that has had no full answer for `long`.
     pub fn stalled(&self, long: Duration) -> Option<&Url> {
-        let page = &self.shown.as_ref()?.url;
-        let is_own = |url: &Url| site(url) == site(page) || self.sources.contains(endpoint(url));
         self.awaited()
             .filter(|flight| flight.started.elapsed() >= long)
             .map(|flight| &flight.url)
-            .find(|url| is_own(url))
+            .find(|url| self.is_own(url))
     }
 
     /// A failed request to an endpoint that also gave data: most likely a missing part of the same list.
     pub fn missing_part(&self) -> Option<(&Url, &String)> {
         self.failures.iter().find(|(url, _)| self.sources.contains(endpoint(url)))
+    }
+
+    /// A failed request to the page's own site.
+    pub fn own_failure(&self) -> Option<(&Url, &String)> {
+        self.failures.iter().find(|(url, _)| self.is_own(url))
+    }
+
+    fn is_own(&self, url: &Url) -> bool {
+        self.shown.as_ref().is_some_and(|page| site(url) == site(&page.url)) || self.sources.contains(endpoint(url))
     }
 
     fn awaited(&self) -> impl Iterator<Item = &Flight> {
@@ -180,8 +187,9 @@ impl Traffic {
     }
 
     fn ended(&mut self, id: &str, error: Option<&str>) {
-        if let Some(navigation) = self.navigation(id) {
-            navigation.failure = error.map(String::from);
+        // Chromium's error page then finishes loading under the same id, which must not erase the failure.
+        if let (Some(navigation), Some(error)) = (self.navigation(id), error) {
+            navigation.failure = Some(error.into());
         }
         let Some(flight) = self.land(id).filter(|flight| flight.is_data) else { return };
         let refusal = flight.status.filter(|status| matches!(status, 403 | 408 | 429 | 500..));

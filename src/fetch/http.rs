@@ -1,17 +1,16 @@
 //! The HTTP level: one request within the limits, sent again when that is safe and may help.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use reqwest::header::{CONTENT_TYPE, HeaderValue, SET_COOKIE};
 use url::Url;
 
-use super::{Fetched, Judge, Level, Request, Response, Retrieval, State};
+use super::{Fetched, Judge, Level, Request, Response, Retrieval, retry};
 use crate::net::{Chain, Client, Failure, Memory, NetworkSettings, Policy, RobotsCache};
 
 const FIRST_CHECKPOINT: usize = 256 << 10;
 /// An error page is read only to name its kind.
 const ERROR_PAGE_BYTES: usize = 1 << 20;
-const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 
 pub struct HttpLevel {
     settings: NetworkSettings,
@@ -62,23 +61,12 @@ impl HttpLevel {
                 turn.learn(lesson);
             }
             drop(turn);
-            let retries = attempts.len() as u32;
+            let backoff = retry::backoff(&self.settings, &fetched, was_dropped, attempts.len());
             attempts.push(fetched.attempt(Level::Http, started.elapsed()));
-            if !request.is_safe() || retries >= self.settings.retries || !(was_dropped || self.may_pass(&fetched)) {
-                return Fetched { attempts, ..fetched };
+            match backoff.filter(|_| request.is_safe()) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return Fetched { attempts, ..fetched },
             }
-            // The jitter keeps the requests of a batch from coming back all at once.
-            let backoff = FIRST_BACKOFF * (1 << retries.min(6));
-            tokio::time::sleep(backoff.mul_f64(1.0 + fastrand::f64() / 2.0)).await;
-        }
-    }
-
-    /// Whether the site's answer may be another one soon.
-    fn may_pass(&self, fetched: &Fetched) -> bool {
-        match (fetched.state, &fetched.response) {
-            (State::RateLimited, _) => fetched.retry_after.is_none_or(|wait| wait <= self.settings.max_wait()),
-            (State::Error, Some(response)) => matches!(response.status, 408 | 500 | 502..=504),
-            _ => false,
         }
     }
 

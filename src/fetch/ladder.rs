@@ -33,6 +33,8 @@ pub(super) enum Occasion {
     Asked,
     /// HTTP did not give this page, or an earlier one of its host.
     Needed,
+    /// HTTP gave a page that says it has no results, but which its scripts may yet fill.
+    Doubted,
     /// The caller wants the page left open, whatever its state.
     Session,
 }
@@ -102,18 +104,19 @@ impl Fetcher {
         let mut witness = Witness { judge, found_useful: false };
         let mut plain = self.http.fetch(request, retrieval, &self.memory, &mut witness).await;
         let Some(response) = plain.response.as_ref().filter(|response| response.is_html()) else { return plain };
-        let may_help = match plain.state {
-            State::Ok => !witness.found_useful && runs_scripts(response),
-            State::NeedsInteraction => retrieval.keep_open || runs_scripts(response),
-            State::Challenge => true,
-            _ => false,
+        let why = match plain.state {
+            State::Ok if witness.found_useful => doubt(response, judge),
+            State::Ok => (runs_scripts(response) || is_script_shell(response)).then_some(Occasion::Needed),
+            State::NeedsInteraction => (retrieval.keep_open || runs_scripts(response)).then_some(Occasion::Needed),
+            State::Challenge => (!plain.is_limited()).then_some(Occasion::Needed),
+            _ => None,
         };
-        if !may_help {
-            return plain;
-        }
-        let rendered = self.render(request, retrieval, Occasion::Needed, judge).await;
+        let Some(why) = why else { return plain };
+        let is_hollow = (plain.state, why) == (State::Ok, Occasion::Needed)
+            && (judge.found_stand_ins() || is_script_shell(response));
+        let rendered = self.render(request, retrieval, why, judge).await;
         let has_failed = rendered.response.is_none() && matches!(rendered.state, State::Error | State::Refused);
-        if !has_failed || (plain.state == State::Ok && is_script_shell(response)) {
+        if !has_failed || is_hollow {
             return rendered.after(plain);
         }
         // The page was not known to need a browser, so its own state stands, and the attempts tell the rest.
@@ -140,7 +143,7 @@ impl Fetcher {
         let may_go_on =
             level == Level::Browser && self.browsers().settings().headed_fallback && why != Occasion::Session;
         // Actions are not performed twice.
-        if first.fetched.state != State::Challenge || !may_go_on || first.has_acted {
+        if first.fetched.state != State::Challenge || first.fetched.is_limited() || !may_go_on || first.has_acted {
             return first.fetched;
         }
         let second = self.browser.fetch(request, retrieval, Level::Headed, why, &self.memory, judge).await.fetched;
@@ -173,6 +176,14 @@ fn is_for_a_page(request: &Request) -> bool {
         && !request.has_secret
         && !request.url.path().ends_with(".json")
         && !request.headers.iter().any(accepts_json)
+}
+
+/// Why a page that satisfied the judge needs a browser all the same: its rows or its "no results" are stand-ins.
+fn doubt(response: &Response, judge: &mut dyn Judge) -> Option<Occasion> {
+    if judge.found_stand_ins() {
+        return runs_scripts(response).then_some(Occasion::Needed);
+    }
+    (judge.says_empty(response) && is_script_shell(response)).then_some(Occasion::Doubted)
 }
 
 /// Without a script, a browser would show just what we have.

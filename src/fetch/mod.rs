@@ -1,7 +1,6 @@
 //! The ladder from HTTP to a browser, and the state that each retrieval ends in.
 
 mod classify;
-mod glance;
 mod handover;
 mod http;
 mod ladder;
@@ -9,12 +8,12 @@ mod preset;
 mod rendered;
 mod response;
 mod retrieval;
-mod signs;
+mod retry;
 mod state;
 
 pub use crate::browser::{Locator, Outline};
 pub use crate::net::{Level, Request};
-pub use classify::{CLASSIFY_HEADERS, classify, is_script_shell};
+pub use classify::{CLASSIFY_HEADERS, classify, is_placeholder, is_script_shell, is_stand_in};
 pub use handover::{Interaction, OpenPages, PageError};
 pub use ladder::{Fetcher, Settings};
 pub use preset::Preset;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::ladder::Occasion;
-use super::{Exchange, Fetched, Judge, Level, OpenPages, Request, Response, Retrieval, State, classify};
+use super::{Exchange, Fetched, Judge, Level, OpenPages, Request, Response, Retrieval, State};
+use super::{classify, is_placeholder, is_script_shell, retry};
 use crate::browser::{BrowserError, Browsers, Mode, Patience, Received, StepError, Tab};
 use crate::net::{Lesson, Memory};
 use crate::spec::Steps;
@@ -20,6 +21,7 @@ pub struct Visit {
     pub has_acted: bool,
     /// Whether the judge liked the page.
     is_useful: bool,
+    was_dropped: bool,
 }
 
 impl BrowserLevel {
@@ -27,7 +29,29 @@ impl BrowserLevel {
         Self { pages: OpenPages::new(browsers.clone()), browsers }
     }
 
+    /// Visits the page, and again after a transient failure that came before any action.
     pub async fn fetch(
+        &self,
+        request: &Request,
+        retrieval: &Retrieval,
+        level: Level,
+        why: Occasion,
+        memory: &Memory,
+        judge: &mut dyn Judge,
+    ) -> Visit {
+        let mut attempts = Vec::new();
+        loop {
+            let mut visit = self.attempt(request, retrieval, level, why, memory, judge).await;
+            let backoff = retry::backoff(self.browsers.network(), &visit.fetched, visit.was_dropped, attempts.len());
+            attempts.append(&mut visit.fetched.attempts);
+            match backoff.filter(|_| !visit.has_acted && visit.fetched.handle.is_none()) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return Visit { fetched: Fetched { attempts, ..visit.fetched }, ..visit },
+            }
+        }
+    }
+
+    async fn attempt(
         &self,
         request: &Request,
         retrieval: &Retrieval,
@@ -98,7 +122,12 @@ pub async fn within<T>(
 }
 
 async fn visit(tab: &Tab, request: &Request, steps: &Steps, judge: &mut dyn Judge) -> Result<Visit, BrowserError> {
-    tab.navigate(&request.url, &request.headers).await?;
+    match tab.navigate(&request.url, &request.headers).await {
+        Err(error) if error.is_dropped_connection() => {
+            return Ok(Visit { was_dropped: true, ..Fetched::from(error).into() });
+        }
+        outcome => outcome?,
+    }
     if *steps == Steps::default() {
         return read(tab, steps, judge).await;
     }
@@ -123,7 +152,7 @@ async fn visit(tab: &Tab, request: &Request, steps: &Steps, judge: &mut dyn Judg
 pub async fn read(tab: &Tab, steps: &Steps, judge: &mut dyn Judge) -> Result<Visit, BrowserError> {
     let mut examine = |document: Received| {
         let response = response(tab, document);
-        let is_useful = (200..300).contains(&response.status) && judge.is_useful(&response);
+        let is_useful = (200..300).contains(&response.status) && judge.is_useful(&response) && !judge.found_stand_ins();
         Visit { is_useful, ..Fetched::judged(response, &mut Verdict(is_useful)).into() }
     };
     let mut accepted = None;
@@ -138,10 +167,23 @@ pub async fn read(tab: &Tab, steps: &Steps, judge: &mut dyn Judge) -> Result<Vis
     };
     let settled = tab.wait_for(Patience::Full, &mut is_final).await?;
     let mut visit = accepted.unwrap_or_else(|| examine(settled.document));
+    let Some(page) = visit.fetched.response.as_ref().filter(|_| visit.fetched.state == State::Ok) else {
+        return Ok(visit);
+    };
     // With `wait_selector`, the spec's author has said what a complete page is.
-    if visit.fetched.state == State::Ok && steps.wait_selector.is_none() && settled.unfinished.is_some() {
-        visit.fetched.state = if visit.is_useful { State::Partial } else { State::Error };
-        visit.fetched.reason = settled.unfinished;
+    let unfinished = settled.unfinished.filter(|_| steps.wait_selector.is_none());
+    let is_hollow =
+        |judge: &mut dyn Judge| if visit.is_useful { judge.says_empty(page) } else { is_script_shell(page) };
+    let flaw = match (unfinished, tab.failed_request()) {
+        (Some(reason), _) => Some((if visit.is_useful { State::Partial } else { State::Error }, reason)),
+        (None, Some(reason)) if is_hollow(judge) => Some((State::Error, reason)),
+        _ if !visit.is_useful && (judge.found_stand_ins() || is_placeholder(page)) => {
+            Some((State::Error, "the page's scripts never replaced its placeholder".into()))
+        }
+        _ => None,
+    };
+    if let Some((state, reason)) = flaw {
+        (visit.fetched.state, visit.fetched.reason) = (state, Some(reason));
     }
     Ok(visit)
 }
@@ -150,14 +192,15 @@ pub async fn read(tab: &Tab, steps: &Steps, judge: &mut dyn Judge) -> Result<Vis
 /// there is a judge to ask.
 async fn failed_step(tab: &Tab, reason: String, judge: Option<&mut dyn Judge>) -> Fetched {
     let page = tab.document().await.map(|document| response(tab, document));
-    if let (Ok(page), Some(judge)) = (&page, judge)
+    let failure = tab.failed_request();
+    if let (Ok(page), Some(judge), None) = (&page, judge, &failure)
         && judge.says_empty(page)
     {
         return Fetched::judged(page.clone(), judge);
     }
     let page = page.map_or_else(Fetched::from, |page| Fetched::judged(page, &mut Verdict(false)));
     let state = if page.state == State::Ok { State::Error } else { page.state };
-    let reason = page.reason.iter().fold(reason, |step, page| format!("{step}; {page}"));
+    let reason = page.reason.iter().chain(&failure).fold(reason, |step, page| format!("{step}; {page}"));
     Fetched { state, reason: Some(reason), ..page }
 }
 
@@ -177,7 +220,7 @@ impl Judge for Verdict {
 
 impl From<Fetched> for Visit {
     fn from(fetched: Fetched) -> Self {
-        Self { fetched, has_acted: false, is_useful: false }
+        Self { fetched, has_acted: false, is_useful: false, was_dropped: false }
     }
 }
 

@@ -38,6 +38,10 @@ impl Response {
         self.content_type.as_deref().is_none_or(|declared| declared.to_ascii_lowercase().contains("html"))
     }
 
+    pub fn asks_to_slow_down(&self) -> bool {
+        self.status == 429 || (self.status == 503 && self.header("retry-after").is_some())
+    }
+
     /// `Retry-After`, in either of its forms. A date is measured on the site's own clock, where it sent one.
     pub fn retry_after(&self, now: SystemTime) -> Option<Duration> {
         let value = self.header("retry-after")?;

@@ -37,6 +37,11 @@ pub trait Judge: Send {
         false
     }
 
+    /// Whether what `is_useful` last found only stands in for content, such as rows that say "Loading…".
+    fn found_stand_ins(&self) -> bool {
+        false
+    }
+
     /// Asked at doubling sizes from 256 KiB while a 2xx body arrives. `true` stops the download.
     fn has_enough(&mut self, _url: &Url, _content_type: Option<&str>, _prefix: &[u8]) -> bool {
         false
@@ -85,7 +90,7 @@ impl Fetched {
         let useful = (200..300).contains(&response.status) && judge.is_useful(&response);
         let (state, reason) = classify(&response, useful).unzip();
         let state = state.unwrap_or(State::Ok);
-        let retry_after = (state == State::RateLimited).then(|| response.retry_after(SystemTime::now())).flatten();
+        let retry_after = response.asks_to_slow_down().then(|| response.retry_after(SystemTime::now())).flatten();
         Self { reason, response: Some(response), retry_after, ..Self::failed(state, "") }
     }
 
@@ -106,12 +111,17 @@ impl Fetched {
         Attempt { level, state: self.state, status, reason: self.reason.clone(), ms: took.as_millis() as u64 }
     }
 
+    /// A bot check that comes with a rate limit's status is a rate limit too.
+    pub(super) fn is_limited(&self) -> bool {
+        self.state == State::RateLimited || self.response.as_ref().is_some_and(Response::asks_to_slow_down)
+    }
+
     /// What this result teaches about its host.
     pub fn lesson(&self) -> Option<Lesson> {
         match self.state {
             State::Ok | State::NotFound => Some(Lesson::Worked(self.response.as_ref()?.level)),
+            _ if self.is_limited() => Some(Lesson::Limited(self.retry_after)),
             State::Challenge => Some(Lesson::Challenged),
-            State::RateLimited => Some(Lesson::Limited(self.retry_after)),
             _ => None,
         }
     }

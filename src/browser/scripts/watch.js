@@ -32,6 +32,16 @@
     };
   }
 
+  const saysLoading = () => {
+    const texts = "//*[not(*)][string-length() < 60][starts-with(normalize-space(), 'Loading')]";
+    const found = document.evaluate(texts, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    const notices = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
+    return [...document.querySelectorAll("[aria-busy=true]"), ...notices].some((element) => {
+      // The end of an infinite list says so for good, but out of view.
+      return element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().top < innerHeight;
+    });
+  };
+
   let changes = 0;
   let measured = { changes: -1 };
   new MutationObserver(() => changes++).observe(document, { childList: true, characterData: true, subtree: true });
@@ -53,7 +63,8 @@
       for (const remaining of timers.values()) soonest = Math.min(soonest, remaining());
       const refresh = document.querySelector("meta[http-equiv=refresh i]:not(noscript *)");
       if (refresh) soonest = Math.min(soonest, parseFloat(refresh.content) * 1000 || 0);
-      return { ...measured, readiness: document.readyState, next_timer_ms: Math.round(soonest) };
+      const state = { readiness: document.readyState, next_timer_ms: Math.round(soonest) };
+      return { ...measured, ...state, says_loading: soonest < 1e9 && saysLoading() };
     },
   });
   return window[key];

@@ -6,7 +6,7 @@ use super::markdown::markdown;
 use super::text::text;
 use super::visible::events;
 use crate::diagnostic::excerpt;
-use crate::fetch::Response;
+use crate::fetch::{Response, is_placeholder};
 use crate::html::{Tree, decode};
 
 const MOST_TITLE_CHARS: usize = 300;
@@ -46,6 +46,9 @@ impl Content {
                 "the response is not text (its type is {})",
                 excerpt(declared.unwrap_or("missing"), 80)
             ));
+        }
+        if view.format != Format::Html && is_placeholder(response) {
+            return Err("the page has only a placeholder, which its scripts were to replace".into());
         }
         let mut content = if response.is_html() {
             let tree = Tree::parse(&source, max_depth).map_err(|error| format!("{error}; {}", error.help()))?;

@@ -7,7 +7,7 @@ use super::Run;
 use super::source::{Source, Stored};
 use crate::diagnostic::{Diagnostic, codes, excerpt};
 use crate::extract::{self, Extraction, Fault, Page, Strictness, Unreadable, Verdict, diagnose, is_same_record};
-use crate::fetch::{Fetched, Judge, Response, Retrieval, State};
+use crate::fetch::{Fetched, Judge, Response, Retrieval, State, is_stand_in};
 use crate::project::Recorded;
 use crate::spec::{Call, Reader};
 
@@ -189,8 +189,18 @@ impl Judge for Reading<'_> {
     }
 
     fn says_empty(&mut self, response: &Response) -> bool {
-        let verdict = self.take(response).map(|found| found.verdict(self.errand.reader, Strictness::Live));
-        matches!(verdict, Ok(Verdict::Empty))
+        let found = self.take(response);
+        let is_empty =
+            |found: &Extraction| matches!(found.verdict(self.errand.reader, Strictness::Live), Verdict::Empty);
+        let says_empty = found.as_ref().is_ok_and(is_empty);
+        self.last = Some((response.clone(), found));
+        says_empty
+    }
+
+    fn found_stand_ins(&self) -> bool {
+        let Some((_, Ok(found))) = &self.last else { return false };
+        let mut values = found.rows.iter().map(|row| row.iter().filter_map(|value| value.as_str()));
+        !found.rows.is_empty() && values.all(|mut texts| texts.any(is_stand_in))
     }
 
     fn has_enough(&mut self, url: &Url, content_type: Option<&str>, prefix: &[u8]) -> bool {

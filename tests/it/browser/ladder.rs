@@ -1,5 +1,7 @@
 //! When a retrieval climbs to a browser, and when it does not.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::json;
 
 use super::{Bench, app, attempts, names};
@@ -33,13 +35,36 @@ fn a_shell_climbs_and_its_host_is_remembered() {
 fn a_rate_limit_an_error_and_json_never_climb() {
     let site = Site::serve(|hit| match hit.path() {
         "/busy" => app("").status(429).header("Retry-After", "600"),
+        "/check" => challenge("").status(429),
         "/gone" => app("").status(404),
         _ => Reply::json(&json!({"html": "<script>"})),
     });
     let bench = Bench::new(NO_BROWSER);
-    for (path, attempt) in [("/busy", "http rate_limited"), ("/gone", "http not_found"), ("/data", "http ok")] {
+    for (path, attempt) in [
+        ("/busy", "http rate_limited"),
+        ("/check", "http challenge"),
+        ("/gone", "http not_found"),
+        ("/data", "http ok"),
+    ] {
         assert_eq!(attempts(&bench.run(&["fetch", &site.url(path)]).json()), [attempt]);
     }
+}
+
+#[test]
+fn a_transient_failure_is_retried_in_the_browser_but_not_after_an_action() {
+    let seen = AtomicUsize::new(0);
+    let site = Site::serve(move |hit| match hit.path() {
+        "/" if seen.fetch_add(1, Ordering::SeqCst) == 0 => Reply::html("busy").status(502),
+        "/" => Reply::html(SENTENCE),
+        "/form" => Reply::html("<form method=post action=/order><button>Order</button></form>"),
+        _ => Reply::html("busy").status(502),
+    });
+    let bench = Bench::new("");
+    let page = bench.run(&["fetch", &site.url("/"), "--render", "browser"]).exits(0).json();
+    assert_eq!(attempts(&page), ["browser error", "browser ok"]);
+    bench.list(&site.url("/form"), json!({"actions": [{"type": "click", "selector": "button"}]}));
+    bench.run(&["run", "list"]).exits(3).says("HTTP 502");
+    assert_eq!(site.hits().iter().filter(|hit| hit.method == "POST").count(), 1);
 }
 
 #[test]

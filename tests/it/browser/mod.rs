@@ -1,6 +1,7 @@
 //! Retrieval with a real Chromium.
 
 mod guard;
+mod honesty;
 mod ladder;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -97,7 +97,7 @@ fn rows_that_never_come_are_drift() {
 fn dialogs_popups_downloads_and_heavy_resources_do_not_get_in_the_way() {
     let body = "<style>@font-face { font-family: f; src: url(/font) } * { font-family: f }</style><img src=/image>
         <video src=/video autoplay muted></video><a id=file href=/file download=gift.txt>file</a>
-        <button onclick='const popup = open(`/popup`); alert(1);
+        <button onclick='const popup = window.open(`/popup`); alert(1);
             const timer = setInterval(() => popup.closed && (add(`closed`), clearInterval(timer)), 50)'>go</button>";
     let site = Site::serve(|hit| match hit.path() {
         "/" => app_with(body, "alert(1); add(String(confirm('Buy?'))); add(String(prompt())); file.click()"),

@@ -3,6 +3,8 @@ use std::time::{Duration, SystemTime};
 use super::*;
 use crate::fetch::Level;
 
+mod pages;
+
 fn answer(status: u16, headers: &[(&str, &str)], body: impl Into<Vec<u8>>) -> Response {
     Response {
         url: "https://shop.example/".parse().unwrap(),
@@ -40,11 +42,12 @@ fn a_strong_sign_outranks_rows_and_status() {
         "<script>window.gokuProps = {}</script>",
         "<iframe src='https://geo.captcha-delivery.com/captcha/?a'></iframe>",
         "<script>KPSDK.scriptStart = 1</script>",
+        "<script src='https://ct.captcha-delivery.com/i.js'></script>",
         "<div id='px-captcha'></div>",
         "<script id='anubis_challenge' type='application/json'>{}</script>",
         "<p>Show that you&#39;re not a robot.<form action='/check/Captcha'><input></form>",
     ] {
-        for status in [200, 202, 403, 503] {
+        for status in [200, 202, 403, 429, 503] {
             assert_eq!(state(status, body, true), State::Challenge, "{status} {body}");
         }
     }
@@ -94,7 +97,21 @@ fn a_shell_has_scripts_and_little_else() {
     assert!(is_shell(&format!("{text}<ul id=results>\n</ul><script>load()</script>")));
     assert!(!is_shell(&format!("{text}<script src=/analytics.js></script>")));
     assert!(!is_shell(&format!("{}<div id=ad></div><script>load()</script>", text.repeat(100))));
+    assert!(is_shell(&format!("<nav>{}</nav><main></main><script src=/app.js></script>", text.repeat(100))));
+    assert!(is_shell("<meta http-equiv=refresh content='0; URL=/new'><p>Redirecting"));
     assert!(!is_shell("<p>Hello</p><script type='application/ld+json'>{}</script>"));
+}
+
+#[test]
+fn a_placeholder_has_more_stand_ins_than_content() {
+    let is_one = |body: &str| is_placeholder(&answer(200, &[], format!("<h1>Mugs</h1>{body}<script>go()</script>")));
+    for body in ["<p>Loading…", "<li>Loading mugs...<li>Loading mugs...", "<li><b>{{ name }}</b> <button>Buy</button>"]
+    {
+        assert!(is_one(body), "{body}");
+    }
+    for body in ["<li>Blue<p>Loading…", "<li>Loading ramp", "<code>{{ name }}</code>", "<p hidden>Loading…</p>"] {
+        assert!(!is_one(body), "{body}");
+    }
 }
 
 #[test]

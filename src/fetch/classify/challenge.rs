@@ -1,0 +1,148 @@
+//! The signs of a bot check.
+//!
+//! A strong sign is a vendor's machinery in a short page's markup. Words alone are never strong, so a page that
+//! talks about bot checks, or quotes their code, is not taken for one. Weak signs are weighed together, and the more
+//! content a page has, the more it takes.
+
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use super::glance::Glance;
+use super::phrases::{CHECK_HEADLINE, DEMAND, DENIAL_HEADLINE, EXPLAINER, TRACE};
+use super::place::{Role, Zone};
+use crate::diagnostic::excerpt;
+use crate::fetch::Response;
+
+const HEADERS: [(&str, &[&str]); 4] = [
+    ("cf-mitigated", &["challenge"]),
+    ("x-amzn-waf-action", &["challenge", "captcha"]),
+    ("x-dd-b", &["1", "2"]),
+    ("x-vercel-mitigated", &["challenge"]),
+];
+
+const VENDOR_CODE: [(&str, &str); 11] = [
+    ("_cf_chl_opt", "Cloudflare"),
+    ("/orchestrate/chl_", "Cloudflare"),
+    ("window.gokuprops", "AWS WAF"),
+    ("captcha-delivery.com/", "DataDome"),
+    ("captcha.px-cdn.net", "HUMAN"),
+    ("kpsdk.scriptstart", "Kasada"),
+    ("/ddos-guard/js-challenge", "DDoS-Guard"),
+    ("sucuri_cloudproxy_js", "Sucuri"),
+    ("/_sec/cp_challenge/", "Akamai"),
+    ("/_sec/verify?provider=interstitial", "Akamai"),
+    ("_incapsula_resource?cwudnsai", "Imperva"),
+];
+
+const VENDOR_NAMES: [(&str, &str); 5] = [
+    ("cf-browser-verification", "Cloudflare"),
+    ("cf-captcha-container", "Cloudflare"),
+    ("px-captcha", "HUMAN"),
+    ("anubis_challenge", "Anubis"),
+    ("sec-if-cpt-container", "Akamai"),
+];
+
+/// Every page with a strong sign has one of these, and few other pages do.
+const STRONG_FRAGMENTS: [&str; 10] =
+    ["aptcha", "hallenge", "chl_", "gokuProps", "KPSDK", "cf-browser", "sucuri_", "/_sec/", "sec-if-", "CWUDNSAI"];
+
+/// Vendors put these on the pages that they let through too, so they count only where there is nothing else.
+const SENSORS: [&str; 6] = ["_incapsula_resource", "/tspd/", "awswaf.com", "/_fs-ch-", "rbzns", "slowaes"];
+
+const WIDGETS: [&str; 5] = ["captcha", "turnstile", "geetest", "altcha", "arkose"];
+
+pub fn header(response: &Response) -> Option<String> {
+    if response.status == 999 {
+        return Some("HTTP 999".into());
+    }
+    HEADERS.iter().find_map(|(name, values)| {
+        response.header(name).filter(|value| values.contains(value)).map(|value| format!("header {name}: {value}"))
+    })
+}
+
+/// A test that costs no parse. When it fails, `strong` would find nothing.
+pub fn may_be_strong(body: &[u8]) -> bool {
+    static FINDERS: LazyLock<[Finder; 10]> = LazyLock::new(|| STRONG_FRAGMENTS.map(Finder::new));
+    FINDERS.iter().any(|finder| finder.find(body).is_some())
+}
+
+pub fn strong(page: &Glance) -> Option<String> {
+    // Some vendors also leave their script on the pages that they let through, and those pages have links.
+    if page.links > 15 || page.content > 3000 {
+        return None;
+    }
+    let is_test = |form: &String| form.contains("captcha") || form.contains("challenge");
+    let asks = || page.forms.iter().any(is_test) && !guards_a_form(page) && demands(page).next().is_some();
+    vendor(page).or_else(|| asks().then(|| "a form that asks for proof of a human".into()))
+}
+
+/// The weightiest sign, if all of them together outweigh the page's content.
+pub fn weak(page: &Glance, status: u16) -> Option<String> {
+    let says = |words: &str| format!("it says \"{}\"", excerpt(words, 80));
+    let headlines = || page.subjects().chain(headings(page).take(3));
+    let is_check = |line: &&str| CHECK_HEADLINE.is_match(line) || (line.len() < 80 && DEMAND.is_match(line));
+    let is_bare = page.content < 600 && page.content_links() <= 10;
+    let (check, denial) = (headlines().find(is_check), headlines().find(|line| DENIAL_HEADLINE.is_match(line)));
+    let demands: Vec<_> = demands(page).filter(|demand| Some(*demand) != check).take(2).collect();
+    let is_blank = page.content < 20 && !page.has_empty_mount;
+    // A refusal with an error status is just that error. Sent as a success, it is a filter's work.
+    let is_disguised = status < 300 && is_bare && page.fields.is_empty();
+    let signs = [
+        (4, vendor(page)),
+        (3, check.map(says)),
+        (if is_disguised { 3 } else { 1 }, denial.map(says)),
+        (2, demands.first().copied().map(says)),
+        (1, demands.get(1).copied().map(says)),
+        (2, has_widget(page).then(|| "a captcha widget".into())),
+        (2, (is_blank && SENSORS.iter().any(|it| page.code.contains(it))).then(|| "a bot filter's script".into())),
+    ];
+    let signs: Vec<_> = signs.into_iter().filter_map(|(weight, sign)| Some((weight, sign?))).collect();
+    let has_words = check.or(denial).is_some() || !demands.is_empty();
+    let has_trace = has_words && page.lines.iter().any(|line| TRACE.is_match(&line.text));
+    let weight = signs.iter().map(|(weight, _)| weight).sum::<u32>()
+        + 2 * u32::from(has_trace)
+        + u32::from(matches!(status, 403 | 405 | 429 | 503));
+    let needed = match page.content {
+        ..300 if is_bare && denial.is_none() && headings(page).next().is_none() && page.fields.is_empty() => 2,
+        _ if is_bare => 3,
+        ..2000 => 4,
+        _ => 7,
+    };
+    let allowance = if page.subjects().any(|subject| EXPLAINER.is_match(subject)) { 3 } else { 0 };
+    let (_, sign) = signs.into_iter().rev().max_by_key(|(weight, _)| *weight)?;
+    (weight >= needed + allowance).then_some(sign)
+}
+
+/// Whether the page offers a test to pass, rather than only turning us away.
+pub fn has_widget(page: &Glance) -> bool {
+    // The badge and its parts belong to the invisible kind, which scores a visit and asks nothing.
+    let is_badge = page.names.contains("grecaptcha-badge");
+    let is_widget = |name: &str| WIDGETS.iter().any(|widget| name.contains(widget));
+    let is_named = !is_badge && is_widget(&page.names);
+    (is_named || page.forms.iter().any(|form| is_widget(form))) && !guards_a_form(page)
+}
+
+/// A test beside other fields guards a form, not the page. It may have one field of its own, for the answer.
+fn guards_a_form(page: &Glance) -> bool {
+    page.fields.len() > 1 || ["email", "password", "textarea"].iter().any(|kind| page.has_field(kind))
+}
+
+fn vendor(page: &Glance) -> Option<String> {
+    let in_code = VENDOR_CODE.iter().find(|(marker, _)| page.code.contains(marker));
+    let in_names = || VENDOR_NAMES.iter().find(|(marker, _)| page.names.split(' ').any(|name| name == *marker));
+    in_code.or_else(in_names).map(|(_, vendor)| format!("{vendor}'s challenge"))
+}
+
+fn headings(page: &Glance) -> impl Iterator<Item = &str> {
+    let headings = page.lines.iter().filter(|line| matches!(line.place.role, Role::MainHeading | Role::Heading));
+    headings.filter(|line| line.place.zone != Zone::ConsentBox).map(|line| line.text.as_str())
+}
+
+/// The sentences in which the page itself tests or turns away its reader.
+fn demands(page: &Glance) -> impl Iterator<Item = &str> {
+    let own = page.lines.iter().filter(|line| !matches!(line.place.role, Role::Link | Role::Quotation | Role::Title));
+    let own = own.filter(|line| line.place.zone != Zone::ConsentBox);
+    let sentences = own.flat_map(|line| line.text.split_inclusive(['.', '!', '?'])).map(str::trim);
+    sentences.filter(|sentence| sentence.len() < 300 && DEMAND.is_match(sentence))
+}

@@ -1,0 +1,78 @@
+//! A response's state, as far as the response itself tells.
+
+mod challenge;
+mod glance;
+mod phrases;
+mod place;
+mod shell;
+mod wall;
+
+use reqwest::StatusCode;
+
+use super::{Response, State};
+use glance::Glance;
+pub use shell::is_stand_in;
+
+/// The response headers that `classify` reads, which are all that a fixture needs to keep.
+pub const CLASSIFY_HEADERS: [&str; 5] =
+    ["cf-mitigated", "retry-after", "x-amzn-waf-action", "x-dd-b", "x-vercel-mitigated"];
+
+/// Block pages are small, so a larger page that gave the caller what it wanted is not searched for signs.
+const LARGEST_USEFUL_BLOCK_PAGE: usize = 64 << 10;
+
+/// The state and its reason, or `None` when nothing speaks against the response.
+///
+/// An HTTP error or a strong sign of a block outranks `useful`. A weak sign counts only without it.
+pub fn classify(response: &Response, useful: bool) -> Option<(State, String)> {
+    let challenged = |sign| Some((State::Challenge, format!("a bot check stands before the page ({sign})")));
+    if let Some(sign) = challenge::header(response) {
+        return challenged(sign);
+    }
+    let (status, body) = (response.status, &response.body);
+    // We never ask for a range, so a 206 is a part that would pass for the whole.
+    let failed = !(200..300).contains(&status) || status == 206;
+    let gone = matches!(status, 404 | 410);
+    let useful = useful && !failed;
+    let is_suspect = !useful || (body.len() <= LARGEST_USEFUL_BLOCK_PAGE && challenge::may_be_strong(body));
+    let page = is_suspect.then(|| Glance::of(response)).flatten();
+    if let Some(sign) = page.as_ref().and_then(challenge::strong) {
+        return challenged(sign);
+    }
+    let page = page.filter(|_| !useful && !gone);
+    // Rate limits speak of automated traffic too. Only a test to pass makes one a bot check.
+    let may_be_check = |page: &&Glance| !response.asks_to_slow_down() || challenge::has_widget(page);
+    if let Some(sign) = page.as_ref().filter(may_be_check).and_then(|page| challenge::weak(page, status)) {
+        return challenged(sign);
+    }
+    if response.asks_to_slow_down() {
+        let wait = response.header("retry-after").map(|wait| format!(" (Retry-After: {})", wait.escape_debug()));
+        return Some((State::RateLimited, status_line(status) + wait.as_deref().unwrap_or_default()));
+    }
+    if let Some(page) = page.filter(|_| status < 500) {
+        if page.content < 600 && page.subjects().any(|subject| phrases::RATE_LIMIT.is_match(subject)) {
+            return Some((State::RateLimited, "the page says that it has had too many requests".into()));
+        }
+        if let Some(wall) = wall::find(&page) {
+            return Some((State::NeedsInteraction, format!("{wall} stands before the content")));
+        }
+    }
+    failed.then(|| (if gone { State::NotFound } else { State::Error }, status_line(status)))
+}
+
+/// Whether the page has little of its own, and leaves its content to scripts.
+pub fn is_script_shell(response: &Response) -> bool {
+    Glance::of(response).is_some_and(|page| shell::is_shell(&page))
+}
+
+/// Whether the page shows little but "Loading…" or an unfilled template.
+pub fn is_placeholder(response: &Response) -> bool {
+    Glance::of(response).is_some_and(|page| shell::is_placeholder(&page))
+}
+
+fn status_line(status: u16) -> String {
+    let phrase = StatusCode::from_u16(status).ok().and_then(|code| code.canonical_reason());
+    format!("the site answered HTTP {status} {}", phrase.unwrap_or_default()).trim_end().to_owned()
+}
+
+#[cfg(test)]
+mod tests;

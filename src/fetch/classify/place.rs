@@ -1,0 +1,101 @@
+//! Where on a page a piece of text stands. A site's menus and its cookie banner surround walls and content alike, so
+//! they must not count as either.
+
+use lol_html::html_content::Element;
+
+/// In an `id` or `class`, without its hyphens and underscores.
+const CONSENT_NAMES: [&str; 12] = [
+    "consent",
+    "gdpr",
+    "cookieba",
+    "cookiebot",
+    "cookielaw",
+    "cookienotice",
+    "cookiewall",
+    "cmpbox",
+    "qccmp",
+    "onetrust",
+    "didomi",
+    "spmessage",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Zone {
+    #[default]
+    Content,
+    /// The site's header, menus and footer.
+    Frame,
+    Dialog,
+    ConsentBox,
+    Noscript,
+    Script,
+    Hidden,
+}
+
+impl Zone {
+    pub fn is_overlay(self) -> bool {
+        matches!(self, Self::Dialog | Self::ConsentBox)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Prose,
+    Title,
+    MainHeading,
+    Heading,
+    Button,
+    Link,
+    /// Code, or another's words.
+    Quotation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub zone: Zone,
+    pub role: Role,
+}
+
+impl Place {
+    /// The place of what is inside `element`, which stands here.
+    pub fn within(self, element: &Element) -> Self {
+        let attribute = |name| element.get_attribute(name).unwrap_or_default().to_ascii_lowercase();
+        let (tag, aria) = (element.tag_name(), attribute("role"));
+        let is_dialog = tag == "dialog" || aria.ends_with("dialog");
+        let is_hidden = element.has_attribute("hidden")
+            || attribute("style").replace(' ', "").contains("display:none")
+            || (tag == "dialog" && !element.has_attribute("open"))
+            || (is_dialog && attribute("aria-hidden") == "true");
+        let is_consent_box = || {
+            let names = format!("{} {}", attribute("id"), attribute("class")).replace(['-', '_'], "");
+            CONSENT_NAMES.iter().any(|name| names.contains(name))
+        };
+        let zone = match tag.as_str() {
+            "script" if !attribute("type").contains("json") => Zone::Script,
+            "script" | "style" | "template" | "iframe" | "textarea" | "select" | "svg" => Zone::Hidden,
+            "noscript" => Zone::Noscript,
+            // Pages hide the whole body until a script has run, and mark it with the state of their consent.
+            "html" | "body" => self.zone,
+            _ if is_hidden || self.zone == Zone::Hidden => Zone::Hidden,
+            "main" | "article" if self.zone != Zone::Dialog => Zone::Content,
+            "div" | "section" | "aside" | "dialog" | "form" if is_consent_box() => Zone::ConsentBox,
+            _ if self.zone.is_overlay() => self.zone,
+            _ if is_dialog => Zone::Dialog,
+            "header" | "nav" | "footer" => Zone::Frame,
+            _ if matches!(aria.as_str(), "banner" | "navigation" | "contentinfo") => Zone::Frame,
+            _ => self.zone,
+        };
+        let role = match tag.as_str() {
+            _ if tag == "button" || aria == "button" => Role::Button,
+            _ if matches!(self.role, Role::Button | Role::Link | Role::Quotation) => self.role,
+            "a" if element.has_attribute("href") || element.has_attribute("onclick") => Role::Link,
+            "blockquote" | "code" | "q" | "samp" => Role::Quotation,
+            "title" => Role::Title,
+            "h1" => Role::MainHeading,
+            "h2" | "h3" | "h4" => Role::Heading,
+            _ => self.role,
+        };
+        Self { zone, role }
+    }
+}

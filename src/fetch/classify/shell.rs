@@ -1,0 +1,45 @@
+//! Pages that leave their content to scripts.
+
+use super::glance::{Glance, Line};
+use super::place::{Role, Zone};
+
+const WAITING: [&str; 8] =
+    ["loading", "please wait", "fetching", "searching", "wird geladen", "chargement", "cargando", "caricamento"];
+
+/// Whether the page has little of its own, and a browser may show more.
+pub fn is_shell(page: &Glance) -> bool {
+    let asks_for_script = |line: &Line| {
+        let is_notice =
+            line.place.zone == Zone::Noscript || line.text.contains("enable") || line.text.contains("require");
+        is_notice && line.text.contains("javascript")
+    };
+    let expects_script = match page.content {
+        ..50 => true,
+        ..500 if page.has_empty_mount || page.lines.iter().any(asks_for_script) => true,
+        ..1500 => page.content_lines().any(stands_in),
+        _ => false,
+    };
+    (page.has_script && expects_script) || (page.has_refresh && page.content < 200)
+}
+
+/// Whether most of what the page shows only stands in for content.
+pub fn is_placeholder(page: &Glance) -> bool {
+    let counts = |line: &&Line| matches!(line.place.role, Role::Prose | Role::Link) || stands_in(line);
+    let (stand_ins, others): (Vec<_>, Vec<_>) = page.content_lines().filter(counts).partition(|line| stands_in(line));
+    page.has_script && stand_ins.len() > others.len()
+}
+
+fn stands_in(line: &Line) -> bool {
+    line.place.role != Role::Quotation && is_stand_in(&line.text)
+}
+
+/// "Loading…", or a template's `{{ name }}` that no script has filled.
+pub fn is_stand_in(text: &str) -> bool {
+    if text.len() > 80 {
+        return false;
+    }
+    let words = text.trim_end_matches(['.', '…', ' ']).to_ascii_lowercase();
+    let trails_off = text.ends_with("...") || text.ends_with('…');
+    WAITING.iter().any(|word| words == *word || (trails_off && words.starts_with(word)))
+        || (text.contains("{{") && text.contains("}}"))
+}

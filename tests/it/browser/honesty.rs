@@ -1,0 +1,87 @@
+//! Pages that look finished and are not.
+
+use serde_json::json;
+
+use super::{Bench, app, app_with, attempts, names};
+use crate::support::{Reply, Site};
+
+#[test]
+fn rows_that_only_stand_in_for_content_are_not_taken() {
+    let site = Site::serve(|hit| {
+        let fill = "await pause(2500); stub.remove(); add('real')";
+        match hit.path() {
+            "/loading" => app_with("<li id=stub><b>Loading…</b></li>", fill),
+            "/template" => app_with("<li id=stub><b>{{ name }}</b></li>", fill),
+            _ => app_with("<li><b>Loading…</b></li>", ""),
+        }
+    });
+    let bench = Bench::new("");
+    for page in ["/loading", "/template"] {
+        bench.list(&site.url(page), json!({}));
+        assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["real"]);
+    }
+    bench.list(&site.url("/stuck"), json!({}));
+    bench.run(&["run", "list"]).exits(3).says("placeholder");
+    for render in ["auto", "http"] {
+        let page = bench.run(&["fetch", &site.url("/stuck"), "--render", render]).exits(3).says("placeholder");
+        assert_eq!(page.json()["state"], "error");
+    }
+}
+
+#[test]
+fn a_page_that_says_it_is_loading_is_given_longer() {
+    let script = "add('a'); add('b'); await pause(3000); add('c'); more.remove()";
+    let site = Site::serve(move |_| app_with("<p id=more>Loading more…</p>", script));
+    let bench = Bench::new("");
+    bench.list(&site.url("/"), json!({}));
+    assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["a", "b", "c"]);
+}
+
+#[test]
+fn no_results_is_believed_only_once_the_data_has_come() {
+    let script = "const rows = await (await fetch('/rows' + location.search)).json();
+        rows.forEach(add); if (rows.length) none.remove()";
+    let site = Site::serve(move |hit| match (hit.path(), hit.query("q").as_deref()) {
+        ("/rows", Some("some")) => Reply::json(&json!(["a"])),
+        ("/rows", Some("none")) => Reply::json(&json!([])),
+        ("/rows", _) => Reply::json(&json!([])).status(500),
+        _ => app_with("<p id=none>No results</p>", script),
+    });
+    let bench = Bench::new("[browser]\nwait_secs = 5");
+    let run = |query: &str, wait_selector: Option<&str>| {
+        let mut keys = json!({"empty_selector": "#none"});
+        if let Some(selector) = wait_selector {
+            keys["wait_selector"] = json!(selector);
+        }
+        bench.list(&site.url(&format!("/?q={query}")), keys);
+        bench.run(&["run", "list"])
+    };
+    assert_eq!(names(&run("some", None).exits(0)), ["a"]);
+    assert_eq!(run("none", None).exits(0).json(), json!([]));
+    run("fails", None).exits(3).says("that failed (HTTP 500)");
+    run("fails", Some("li")).exits(3).says("that failed (HTTP 500)");
+}
+
+#[test]
+fn a_wall_that_a_script_draws_has_its_state() {
+    let draw = |html: &str| app(&format!("await pause(100); document.body.innerHTML = {}", json!(html)));
+    let site = Site::serve(move |hit| match hit.path() {
+        "/consent" => draw("<div role=dialog><p>We use cookies.</p><button>Accept all</button></div>"),
+        "/login" => draw("<h1>Sign in</h1><input type=password>"),
+        _ => draw("<h1>Verify you are human</h1><button>Start</button>"),
+    });
+    let bench = Bench::new("");
+    for (page, state) in [("/consent", "needs_interaction"), ("/login", "needs_interaction"), ("/check", "challenge")] {
+        assert_eq!(bench.run(&["fetch", &site.url(page)]).exits(3).json()["state"], state);
+    }
+}
+
+#[test]
+fn a_page_that_only_forwards_is_followed() {
+    let site = Site::serve(|hit| match hit.path() {
+        "/" => Reply::html("<meta http-equiv=refresh content='1; url=/new'><p>You are being forwarded."),
+        _ => Reply::html("<p>The new page"),
+    });
+    let page = Bench::new("").run(&["fetch", &site.url("/")]).exits(0).json();
+    assert_eq!((attempts(&page).len(), &page["content"]), (2, &json!("The new page")));
+}
