@@ -1,24 +1,61 @@
 //! Bodies that are compressed, too large, too slow or cut short.
 
 use std::io::Write;
+use std::process::Command;
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::http::{PAGE, fetch};
-use crate::support::{Reply, Sandbox, Site};
+use crate::support::{Outcome, Reply, Sandbox, Site};
 
 const ENCODINGS: [&str; 4] = ["gzip", "deflate", "br", "zstd"];
 
+fn compressor<'a>(encoding: &str, packed: &'a mut Vec<u8>) -> Box<dyn Write + 'a> {
+    match encoding {
+        "gzip" => Box::new(flate2::write::GzEncoder::new(packed, flate2::Compression::default())),
+        "deflate" => Box::new(flate2::write::ZlibEncoder::new(packed, flate2::Compression::default())),
+        "br" => Box::new(brotli::CompressorWriter::new(packed, 4096, 2, 22)),
+        _ => Box::new(zstd::Encoder::new(packed, 1).unwrap().auto_finish()),
+    }
+}
+
 fn compress(encoding: &str, bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
-    let mut writer: Box<dyn Write> = match encoding {
-        "gzip" => Box::new(flate2::write::GzEncoder::new(&mut packed, flate2::Compression::fast())),
-        "deflate" => Box::new(flate2::write::ZlibEncoder::new(&mut packed, flate2::Compression::fast())),
-        "br" => Box::new(brotli::CompressorWriter::new(&mut packed, 4096, 1, 22)),
-        _ => Box::new(zstd::Encoder::new(&mut packed, 1).unwrap().auto_finish()),
-    };
-    writer.write_all(bytes).unwrap();
-    drop(writer);
+    compressor(encoding, &mut packed).write_all(bytes).unwrap();
     packed
+}
+
+/// The start of a stream that unpacks to 2 GiB of spaces. Packing that much is slow, so one block is repeated.
+fn bomb(encoding: &str) -> Vec<u8> {
+    let unfinished = |blocks| {
+        let mut packed = Vec::new();
+        let mut writer = compressor(encoding, &mut packed);
+        for _ in 0..blocks {
+            writer.write_all(&vec![b' '; 1 << 20]).and_then(|()| writer.flush()).unwrap();
+        }
+        std::mem::forget(writer);
+        packed
+    };
+    let start = unfinished(1);
+    let block = unfinished(2).split_off(start.len());
+    [start, block.repeat(2047)].concat()
+}
+
+/// `fetch` with at most 300 MiB of memory, where the system can enforce that.
+fn fetch_capped(url: &str) -> Outcome {
+    let sandbox = Sandbox::empty();
+    if !cfg!(target_os = "linux") {
+        return fetch(&sandbox, url);
+    }
+    let plain = sandbox.command(&["fetch", url, "--render", "http"]);
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", r#"ulimit -d 307200 && exec "$0" "$@""#]).arg(plain.get_program()).args(plain.get_args());
+    shell
+        .current_dir(sandbox.root())
+        .env_clear()
+        .envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell.output().unwrap().into()
 }
 
 /// Serves `/ENCODING` with whatever `body` makes for that encoding.
@@ -42,11 +79,9 @@ fn every_usual_compression_is_read() {
 
 #[test]
 fn a_compression_bomb_meets_the_size_limit() {
-    let site = encoded(|encoding| compress(encoding, &vec![b' '; 2 << 20]));
+    let site = encoded(bomb);
     for encoding in ENCODINGS {
-        fetch(&configured("max_response_mib = 1"), &site.url(&format!("/{encoding}")))
-            .exits(3)
-            .says("max_response_mib");
+        fetch_capped(&site.url(&format!("/{encoding}"))).exits(3).says("max_response_mib");
     }
 }
 
@@ -60,7 +95,7 @@ fn an_endless_body_meets_the_size_limit() {
             }
         })
     });
-    fetch(&Sandbox::empty(), &site.url("/")).exits(3).says("larger than 64 MiB");
+    fetch_capped(&site.url("/")).exits(3).says("larger than 64 MiB");
     assert_eq!(site.hits().len(), 1);
 }
 
@@ -90,6 +125,18 @@ fn a_body_cut_short_is_an_error() {
     for path in ["/length", "/chunks"] {
         assert_eq!(fetch(&configured(""), &site.url(path)).exits(3).says("cut short").json()["content"], "");
     }
+}
+
+#[test]
+fn rows_before_the_cut_do_not_pass_for_the_list() {
+    let site = Site::serve(|_| {
+        Reply::raw(|socket| write!(socket, "HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n<ul><li>one<li>two</ul>"))
+    });
+    let sandbox = configured("");
+    sandbox.spec(&json!({
+        "name": "list", "kind": "dom", "url_template": site.url("/"), "item_selector": "li", "fields": {"name": "li"},
+    }));
+    sandbox.run(&["run", "list"]).exits(3).says("cut short").never_says("two");
 }
 
 #[test]
