@@ -1,0 +1,73 @@
+# A tag such as v0.2.0 makes a draft release with a binary for each platform. A manual run only builds them.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest image, so that the binary runs with older versions of glibc too.
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-15, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: windows-2025, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    env:
+      NAME: webmint-${{ matrix.target }}
+    steps:
+      # Windows would otherwise change the line ends of the files that the binary embeds.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal
+      - run: cargo +1.95 build --release --locked
+      - name: Check the tag against the version
+        if: github.ref_type == 'tag'
+        run: test "$(target/release/webmint --version)" = "webmint ${GITHUB_REF_NAME#v}"
+      - name: Replay the bundled specs
+        run: target/release/webmint check
+      - name: Pack
+        run: |
+          mkdir "$NAME" dist
+          cp README.md LICENSE "$NAME"
+          if [ "$RUNNER_OS" = Windows ]; then
+            cp target/release/webmint.exe "$NAME"
+            7z a "dist/$NAME.zip" "$NAME"
+          else
+            cp target/release/webmint "$NAME"
+            tar czf "dist/$NAME.tar.gz" "$NAME"
+          fi
+      - uses: actions/upload-artifact@v5
+        with:
+          name: ${{ env.NAME }}
+          path: dist/*
+          if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v6
+        with:
+          merge-multiple: true
+      - run: sha256sum webmint-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes webmint-* SHA256SUMS
