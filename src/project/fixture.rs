@@ -11,8 +11,9 @@ use url::Url;
 
 use super::{Changes, Limits, Project, files};
 use crate::diagnostic::{Diagnostic, Failure, Source, codes};
-use crate::extract::Page;
+use crate::extract::{Page, Table};
 use crate::fetch::{CLASSIFY_HEADERS, Level, Response};
+use crate::lint::Case;
 use crate::spec::{Pages, Values};
 
 pub const DEFAULT_CASE: &str = "default";
@@ -38,6 +39,13 @@ impl Recording {
         let Response { url, content_type, body, .. } = &self.exchanges.first()?.response;
         let (content_type, fetched_at) = (content_type.as_deref(), self.recorded_at);
         Some(Page { url, content_type, body, fetched_at, max_depth: limits.nesting })
+    }
+
+    /// The run as lints see it.
+    pub fn as_case<'a>(&'a self, name: &'a str, rows: &'a Table, limits: &Limits) -> Case<'a> {
+        let requests =
+            self.exchanges.iter().flat_map(|it| [(&it.url, it.request_body.as_deref()), (&it.response.url, None)]);
+        Case { name, rows, page: self.first_page(limits), requests: requests.collect() }
     }
 }
 

@@ -69,16 +69,9 @@ impl<'a> Loaded<'a> {
     pub fn report(&self, replays: &[Result<Outcome, Failure>], cases: Vec<CaseReport>, options: Options) -> SpecReport {
         let (config, no_rows) = (&self.project.config, Table::default());
         let runs = self.recordings.iter().zip(replays).map(|((name, recording), outcome)| {
-            let recording = recording.as_ref().ok();
-            let exchanges = recording.iter().flat_map(|recording| &recording.exchanges);
-            Case {
-                name,
-                rows: outcome.as_ref().map_or(&no_rows, |outcome| &outcome.rows),
-                page: recording.and_then(|recording| recording.first_page(&config.limits)),
-                requests: exchanges
-                    .flat_map(|it| [(&it.url, it.request_body.as_deref()), (&it.response.url, None)])
-                    .collect(),
-            }
+            let rows = outcome.as_ref().map_or(&no_rows, |outcome| &outcome.rows);
+            let unread = Case { name, rows, page: None, requests: vec![] };
+            recording.as_ref().map_or(unread, |recording| recording.as_case(name, rows, &config.limits))
         });
         let runs: Vec<_> = runs.collect();
         let file = self.plan.document.source.name.clone();

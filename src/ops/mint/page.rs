@@ -8,6 +8,7 @@ use super::{Request, placeholders};
 use crate::diagnostic::{Diagnostic, Failure, Source as Text, codes, excerpt};
 use crate::fetch::{Fetched, Retrieval};
 use crate::ops::Context;
+use crate::ops::schema::SCHEMA_FILE;
 use crate::spec::{self, Given};
 
 /// The keys of a spec that asks for the page.
@@ -29,8 +30,8 @@ pub fn keys(context: &Context, request: &Request) -> Result<Keys, Failure> {
     let task = request.task.as_deref().map_or(usual_task, |task| excerpt(task, 1000));
 
     let mut keys = json!({"name": request.name, "task": task, "url_template": url.text});
-    if context.project.as_ref().is_some_and(|project| project.root.join("webmint.schema.json").is_file()) {
-        keys["$schema"] = "../webmint.schema.json".into();
+    if context.project.as_ref().is_some_and(|project| project.root.join(SCHEMA_FILE).is_file()) {
+        keys["$schema"] = format!("../{SCHEMA_FILE}").into();
     }
     for (name, value) in &request.inputs {
         let kind = match value {

@@ -20,9 +20,12 @@ const AGREEMENT: f64 = 0.6;
 /// Another input has changed nothing when this much of the rows is still in place.
 const UNCHANGED: f64 = 0.9;
 
+pub const EMPTY_CASE: &str = "empty";
+
 pub struct Proof {
     pub plan: Plan,
     pub author: String,
+    /// The default case comes first.
     pub cases: Vec<(&'static str, Recording)>,
     pub runs: Vec<MintRun>,
     /// Warnings about the way there.
@@ -66,7 +69,7 @@ impl Session {
         if !request.empty_inputs.is_empty() {
             let recording;
             (plan, recording) = self.learn_empty(context, source, keys, plan).await?;
-            cases.push(("empty", recording));
+            cases.push((EMPTY_CASE, recording));
         }
         Ok(Proof { plan, author: author.into(), cases, runs, notes: vec![] })
     }

@@ -4,14 +4,15 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::proof::seconds;
+use super::proof::{EMPTY_CASE, seconds};
 use super::{Proof, Session};
-use crate::diagnostic::{Diagnostic, Failure, codes};
+use crate::diagnostic::{Diagnostic, Failure, Severity, codes};
 use crate::extract::Table;
 use crate::fetch::State;
-use crate::ops::run::replay;
+use crate::lint::lint;
+use crate::ops::run::{Outcome, replay};
 use crate::ops::{Context, catalog};
-use crate::project::{Changes, DEFAULT_CASE, MintRun, Minting, Provenance, Snapshot, snapshot_file, spec_file};
+use crate::project::{Changes, MintRun, Minting, Provenance, Recording, Snapshot, snapshot_file, spec_file};
 
 const RUNNERS_UP: usize = 3;
 
@@ -44,72 +45,97 @@ pub struct RunnerUp {
 impl Session {
     /// A dry run does all but the writing.
     pub fn save(&self, context: &Context, proof: Proof) -> Result<Minted, Failure> {
-        let Proof { plan, author, cases, runs, notes } = proof;
-        let (name, file) = (&plan.name, spec_file(&plan.name));
-        let mut minted = Minted {
+        let (name, file) = (&proof.plan.name, spec_file(&proof.plan.name));
+        let mut outcomes = replays(context, &proof)?;
+        let (changes, seconds) = (self.changes(&proof, &outcomes), seconds(self.started));
+        let lints = self.lints(context, &proof, &outcomes)?;
+        if !self.request.dry_run {
+            let project = context.project()?;
+            let mut all = catalog::removal(project, name)?;
+            all.append(changes);
+            project.commit(&all)?;
+        }
+        let (first, is_guess) = (outcomes.swap_remove(0), self.is_unsure() && proof.author == "induction");
+        Ok(Minted {
             name: name.clone(),
-            file: None,
-            spec: plan.document.value.clone(),
-            by: author.clone(),
-            rows: Table::default(),
-            fill: Map::new(),
-            cases: cases.iter().map(|(case, _)| *case).collect(),
-            runs: runs.clone(),
-            seconds: seconds(self.started),
-            runners_up: vec![],
-            diagnostics: notes,
-        };
-        let now = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
+            file: (!self.request.dry_run).then_some(file),
+            spec: proof.plan.document.value,
+            by: proof.author,
+            fill: first.figures().fill,
+            rows: first.rows,
+            cases: proof.cases.iter().map(|(case, _)| *case).collect(),
+            runs: proof.runs,
+            seconds,
+            runners_up: if is_guess { self.runners_up() } else { vec![] },
+            diagnostics: [proof.notes, first.diagnostics, lints, cautions(context, is_guess)].concat(),
+        })
+    }
+
+    fn changes(&self, Proof { plan, author, cases, runs, .. }: &Proof, outcomes: &[Outcome]) -> Changes {
+        let (name, at) = (&plan.name, Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default());
+        let (by, webmint) = (author.clone(), env!("CARGO_PKG_VERSION").into());
         let mut provenance = Provenance::default();
-        provenance.verified_at = Some(now);
-        let webmint = env!("CARGO_PKG_VERSION").into();
-        provenance.minted = Some(Minting { by: author, webmint, at: now, seconds: minted.seconds, runs });
+        provenance.verified_at = Some(at);
+        provenance.minted = Some(Minting { by, webmint, at, seconds: seconds(self.started), runs: runs.clone() });
 
         let mut changes = Changes::default();
-        changes.write(file.clone(), plan.document.source.text.clone());
-        for (case, recording) in &cases {
-            // The snapshot is made as `check` will make it, with the final spec, so that `check` is sure to pass.
-            let outcome = replay(&plan, &context.config, recording)?;
-            if outcome.state != if *case == "empty" { State::Empty } else { State::Ok } {
-                let message = format!("with the finished spec, the case `{case}` is {}", outcome.state);
-                return Err(Failure::failed(
-                    [vec![Diagnostic::error(&codes::UNPROVEN_SPEC, message)], outcome.diagnostics].concat(),
-                ));
-            }
+        changes.write(spec_file(name), plan.document.source.text.clone());
+        for ((case, recording), outcome) in cases.iter().zip(outcomes) {
             changes.write_recording(name, case, recording);
-            changes.write(snapshot_file(name, case), Snapshot::of(&plan, &outcome.rows).text(name));
+            changes.write(snapshot_file(name, case), Snapshot::of(plan, &outcome.rows).text(name));
             provenance.cases.insert(case.to_string(), outcome.figures());
-            if *case == DEFAULT_CASE {
-                (minted.fill, minted.rows) = (outcome.figures().fill, outcome.rows);
-                minted.diagnostics.extend(outcome.diagnostics);
-            }
         }
         changes.write_provenance(name, provenance);
-        if self.is_unsure() && minted.by == "induction" {
-            let others =
-                self.capture.proposals.iter().enumerate().filter(|(_, proposal)| !proposal.is_choice).take(RUNNERS_UP);
-            minted.runners_up =
-                others.map(|(index, it)| RunnerUp { candidate: index + 1, summary: it.summary.clone() }).collect();
-            let unsure =
-                Diagnostic::warning(&codes::UNSURE_CHOICE, "this may not be the list that you want: look at the rows");
-            minted
-                .diagnostics
-                .push(unsure.help("--pick N takes a runner-up, and --example FIELD=VALUE says what you want"));
-        }
-        if let Some(profile) = &context.fetcher.preset().profile {
-            let message = format!("the spec was proved with a profile, so run it with --profile {profile}");
-            let private = "its fixtures hold the pages as that profile sees them: read them before you commit";
-            minted.diagnostics.push(Diagnostic::warning(&codes::UNPROVEN_SPEC, message).help(private));
-        }
-        if self.request.dry_run {
-            return Ok(minted);
-        }
-        let project = context.project()?;
-        changes.append(catalog::removal(project, name)?);
         if !self.request.force {
-            changes.expect(file.clone(), None);
+            changes.expect(spec_file(name), None);
         }
-        project.commit(&changes)?;
-        Ok(Minted { file: Some(file), ..minted })
+        changes
     }
+
+    /// A spec that `check` would fail, as for a key in its URL, is not saved. A dry run still shows it.
+    fn lints(&self, context: &Context, proof: &Proof, outcomes: &[Outcome]) -> Result<Vec<Diagnostic>, Failure> {
+        let cases = proof.cases.iter().zip(outcomes);
+        let cases =
+            cases.map(|((case, recording), outcome)| recording.as_case(case, &outcome.rows, &context.config.limits));
+        let found = lint(&proof.plan, &cases.collect::<Vec<_>>(), &context.config.lints);
+        if self.request.dry_run || !found.iter().any(Diagnostic::is_error) {
+            return Ok(found.into_iter().map(|it| it.with_severity(Severity::Warning)).collect());
+        }
+        let denied = Diagnostic::error(&codes::UNPROVEN_SPEC, "nothing was saved, since the spec breaks a denied lint");
+        let denied = denied.help("--dry-run prints the spec, for you to mend and then `webmint record`");
+        Err(Failure::failed([found, vec![denied]].concat()))
+    }
+
+    fn runners_up(&self) -> Vec<RunnerUp> {
+        let others = self.capture.proposals.iter().zip(1..).filter(|(proposal, _)| !proposal.is_choice);
+        others.map(|(it, candidate)| RunnerUp { candidate, summary: it.summary.clone() }).take(RUNNERS_UP).collect()
+    }
+}
+
+/// Each case as `check` will replay it, with the finished spec, so that `check` is sure to pass.
+fn replays(context: &Context, proof: &Proof) -> Result<Vec<Outcome>, Failure> {
+    let replay = |(case, recording): &(&str, Recording)| {
+        let outcome = replay(&proof.plan, &context.config, recording)?;
+        if outcome.state == if *case == EMPTY_CASE { State::Empty } else { State::Ok } {
+            return Ok(outcome);
+        }
+        let message = format!("with the finished spec, the case `{case}` is {}", outcome.state);
+        Err(Failure::failed([vec![Diagnostic::error(&codes::UNPROVEN_SPEC, message)], outcome.diagnostics].concat()))
+    };
+    proof.cases.iter().map(replay).collect()
+}
+
+fn cautions(context: &Context, is_guess: bool) -> Vec<Diagnostic> {
+    let guess = is_guess.then(|| {
+        Diagnostic::warning(&codes::UNSURE_CHOICE, "this may not be the list that you want: look at the rows")
+            .help("--pick N takes a runner-up, and --example FIELD=VALUE says what you want")
+    });
+    let profile = context.fetcher.preset().profile.as_ref().map(|profile| {
+        Diagnostic::warning(
+            &codes::UNPROVEN_SPEC,
+            format!("the proof used a profile, so run it with --profile {profile}"),
+        )
+        .help("its fixtures hold the pages as that profile sees them: read them before you commit")
+    });
+    guess.into_iter().chain(profile).collect()
 }

@@ -81,6 +81,15 @@ fn nothing_is_saved_unless_two_runs_pass_and_agree() {
 }
 
 #[test]
+fn a_key_in_the_url_is_neither_saved_nor_printed() {
+    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
+    let (before, key) = (sandbox.files(), format!("ghp_{}", "a1B2c3".repeat(6)));
+    let url = site.url(&format!("/search?q=mug&token={key}"));
+    sandbox.run(&["mint", &url, "--name", "shop"]).exits(1).says("exposed-secret").never_says(&key);
+    assert_eq!(sandbox.files(), before);
+}
+
+#[test]
 fn a_page_that_moves_a_little_still_agrees() {
     let site = changing(|visit| {
         Reply::html(results("mug").replace("Blue", ["Blue", "New"][visit]).replace(".50", [".50", ".75"][visit]))
