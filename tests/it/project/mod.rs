@@ -2,4 +2,5 @@
 
 mod durability;
 mod fixtures;
+mod format1;
 mod specs;
