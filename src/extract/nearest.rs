@@ -9,6 +9,7 @@ use crate::html::{Element, Part, PartKind, outline};
 /// Each edit costs a search of the page, and this runs whenever a run drifts.
 const MOST_EDITS: usize = 3;
 const NAMES_TRIED: usize = 8;
+const MOST_ELEMENTS: usize = 20_000;
 const LONGEST_SELECTOR: usize = 40;
 
 /// The elements that a selector's text finds. Text that does not parse finds none.
@@ -94,13 +95,25 @@ fn edits(css: &str, find: Find) -> Vec<(Liberty, String)> {
         let others = find(&format!("{}{filler}{}", &css[..part.span.start], &css[part.span.end..end]));
         let renamed = renamings(part, &others, tests == 1);
         edits.extend(renamed.into_iter().map(|(liberty, name)| (liberty, with(&part.span, &name))));
+        // A slip inside `:has()` is mended from the names below those elements.
+        let is_name = |inner: &&Part| part.name == "has" && matches!(inner.kind, PartKind::Class | PartKind::Id);
+        for inner in part.inner.iter().filter(is_name) {
+            let below: Vec<_> = others.iter().flat_map(|other| other.descendants()).take(MOST_ELEMENTS).collect();
+            let slips = renamings(inner, &below, false).into_iter().filter(|(liberty, _)| *liberty == Liberty::Respelt);
+            edits.extend(slips.map(|(liberty, name)| (liberty, with(&inner.span, &name))));
+        }
         edits.extend((tests > 1).then(|| (Liberty::Loosened, with(&part.span, ""))));
     }
     if end < css.trim_end().len() {
         let rest = css[end..].trim_start_matches([' ', '>', '+', '~']);
         edits.push((Liberty::Loosened, format!("{} {rest}", &css[..step.span().start]).trim().into()));
     } else if steps.len() > 1 {
-        edits.push((Liberty::Guessed, css[step.0[0].span.end..].trim().into()));
+        // A name says what the element is wherever it stands, and a bare tag does not.
+        let is_named = step.0.iter().any(|part| matches!(part.kind, PartKind::Class | PartKind::Id));
+        edits.push((
+            if is_named { Liberty::Loosened } else { Liberty::Guessed },
+            css[step.0[0].span.end..].trim().into(),
+        ));
     }
     edits.retain(|(_, edit)| edit != css);
     edits
@@ -110,7 +123,7 @@ fn edits(css: &str, find: Find) -> Vec<(Liberty, String)> {
 fn renamings(part: &Part, elements: &[Element], is_alone: bool) -> Vec<(Liberty, String)> {
     let mut counts = BTreeMap::<(&str, String), usize>::new();
     let mut add = |sign, name: &str| *counts.entry((sign, name.to_owned())).or_default() += 1;
-    for element in elements.iter().take(20_000) {
+    for element in elements.iter().take(MOST_ELEMENTS) {
         if part.kind == PartKind::Tag {
             add("", element.name());
         }
