@@ -42,12 +42,14 @@ impl Inspection<'_> {
         if table.rows.len() != rows.len() {
             summary += &format!("; the whole run gives {}", table.rows.len());
         }
+        // With no script, the origin gives the page nothing. It keeps the frame in this process, so that the two
+        // are painted together and a headless screenshot has both.
         Ok(format!(
             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
             <meta http-equiv=Content-Security-Policy content=\"{POLICY}\">\n\
             <meta name=viewport content=\"width=device-width\">\n<title>{title}</title>\n<style>{}{colours}</style>\n\
             <header><h1>{title}</h1><p>{url}</p><p>{summary}</p></header>\n\
-            <iframe title=\"The recorded page\" sandbox srcdoc=\"{frame}\"></iframe>\n\
+            <iframe title=\"The recorded page\" sandbox=allow-same-origin srcdoc=\"{frame}\"></iframe>\n\
             <main>\n{problems}{}</main>\n</html>\n",
             include_str!("report.css"),
             self.table(&rows),
