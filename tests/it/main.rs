@@ -8,4 +8,5 @@ mod project;
 mod retrieval;
 mod running;
 mod support;
+mod toolchain;
 mod web;

@@ -17,11 +17,6 @@ fn recorded() -> Sandbox {
     sandbox
 }
 
-fn edit(sandbox: &Sandbox, file: &str, from: &str, to: &str) {
-    assert!(sandbox.read(file).contains(from));
-    sandbox.write(file, sandbox.read(file).replace(from, to));
-}
-
 fn is_verified(sandbox: &Sandbox) -> bool {
     sandbox.run(&["list", "--format", "json"]).exits(0).json()[0]["verified"] == true
 }
@@ -68,7 +63,7 @@ fn a_snapshot_is_pending_until_accepted() {
     let before = sandbox.files();
     sandbox.run(&["check"]).exits(0);
     assert_eq!(sandbox.files(), before);
-    edit(&sandbox, "fixtures/shop/default/1.html", ">lamp<", ">vase<");
+    sandbox.edit("fixtures/shop/default/1.html", ">lamp<", ">vase<");
     sandbox.run(&["check"]).exits(1).says("changed-snapshot").says("vase");
 }
 
@@ -76,7 +71,7 @@ fn a_snapshot_is_pending_until_accepted() {
 fn an_edit_that_keeps_the_rows_passes_but_is_not_verified() {
     let sandbox = recorded();
     sandbox.run(&["check", "--accept"]).exits(0);
-    edit(&sandbox, "specs/shop.json", "\".price\"", "\"span.price\"");
+    sandbox.edit("specs/shop.json", "\".price\"", "\"span.price\"");
     sandbox.run(&["check"]).exits(0);
     assert!(!is_verified(&sandbox));
     sandbox.run(&["check", "--accept"]).exits(0);
@@ -87,7 +82,7 @@ fn an_edit_that_keeps_the_rows_passes_but_is_not_verified() {
 fn rows_that_fail_a_gate_are_never_accepted() {
     let sandbox = recorded();
     sandbox.run(&["check", "--accept"]).exits(0);
-    edit(&sandbox, "specs/shop.json", "\".price\"", "\".cost\"");
+    sandbox.edit("specs/shop.json", "\".price\"", "\".cost\"");
     let before = sandbox.files();
     sandbox.run(&["check", "--accept"]).exits(1).says("filled in 0 of 2 rows");
     assert_eq!(sandbox.files(), before);
@@ -106,7 +101,7 @@ fn a_damaged_or_newer_file_is_named() {
     for (file, from, to, message) in cases {
         let sandbox = recorded();
         sandbox.run(&["check", "--accept"]).exits(0);
-        edit(&sandbox, file, from, to);
+        sandbox.edit(file, from, to);
         sandbox.run(&["check"]).exits(1).says(message).says(file);
     }
 }

@@ -61,6 +61,14 @@ impl Sandbox {
         fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
     }
 
+    /// Replaces text that the file must have.
+    #[track_caller]
+    pub fn edit(&self, relative: &str, from: &str, to: &str) {
+        let text = self.read(relative);
+        assert!(text.contains(from), "no {from:?} in\n{text}");
+        self.write(relative, text.replace(from, to));
+    }
+
     pub fn json(&self, relative: &str) -> Value {
         serde_json::from_str(&self.read(relative)).unwrap()
     }
