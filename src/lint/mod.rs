@@ -115,10 +115,6 @@ fn gather(levels: &Levels, spec: Option<&str>, run: impl Fn(&Rule) -> Vec<Findin
 }
 
 impl Lint {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        ALL.iter().copied().find(|lint| lint.code.name == name)
-    }
-
     fn says(&'static self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::warning(&self.code, message)
     }

@@ -32,7 +32,7 @@ fn the_nearest_field_that_works_is_suggested() {
     for (broken, cause, mended) in [
         (".prize", "filled in 0 of 3 rows", ".price"),
         ("a .price", "`a` matches in 3 of 3 items, `.price` in 0", ".price"),
-        ("a@hfer", "has no `hfer`", "a@href"),
+        ("a@herf", "has no `herf`", "a@href"),
     ] {
         check(json!({"fields": {"name": "a", "it": broken}})).says(cause).says(&format!("try `{mended}`"));
     }

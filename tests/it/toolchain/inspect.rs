@@ -30,6 +30,7 @@ async fn chromium() -> (Screen, WebDriver) {
     for argument in ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] {
         capabilities.add_arg(argument).unwrap();
     }
+    #[expect(deprecated, reason = "reqwest wants a provider even for plain HTTP, and ring is the one that is built")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder().no_proxy().build().unwrap();
     (driver, WebDriver::builder(server, capabilities).client(client).await.unwrap())
