@@ -8,7 +8,7 @@ use url::Url;
 
 use super::convert::{self, Rejection, Setting};
 use super::table::Row;
-use crate::html::Element;
+use crate::html::{Element, resolve};
 use crate::spec::{Field, Origin, Style, Template, Type, as_text, percent_encoded};
 
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl Place<'_> {
         let value = element.attribute(name)?;
         let value = Some(value.trim()).filter(|value| !value.is_empty())?;
         let is_link = self.absolute_urls && matches!(name, "href" | "src" | "action" | "poster");
-        Some(is_link.then(|| self.base.join(value).ok()).flatten().map_or_else(|| value.into(), String::from))
+        Some(is_link.then(|| resolve(self.base, value)).flatten().unwrap_or_else(|| value.into()))
     }
 
     fn field(&self, field: &Field, item: Item, tally: &mut FieldTally) -> Value {

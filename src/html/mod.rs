@@ -2,6 +2,7 @@
 
 mod charset;
 mod expression;
+mod link;
 mod names;
 mod outline;
 mod query;
@@ -13,6 +14,7 @@ mod tree;
 
 pub use charset::decode;
 pub use expression::{Expression, Scope};
+pub use link::resolve;
 pub use names::{authored_part, is_generated_name};
 pub use outline::{Part, PartKind, outline};
 pub use query::{Obstacle, Query, Route, Scan, Visitor};

@@ -10,7 +10,7 @@ use url::Url;
 use super::region::Region;
 use super::shape::{Shape, hash};
 use super::words::{self, ClassKind, among};
-use crate::html::{Element, Node, Selector, Tree};
+use crate::html::{Element, Node, Selector, Tree, resolve};
 
 pub struct Page<'t> {
     pub tree: &'t Tree,
@@ -216,7 +216,7 @@ impl<'t> Page<'t> {
     }
 
     pub fn resolve(&self, link: &str) -> String {
-        self.base.as_ref().and_then(|base| base.join(link).ok()).map_or_else(|| link.to_owned(), String::from)
+        self.base.as_ref().and_then(|base| resolve(base, link)).unwrap_or_else(|| link.to_owned())
     }
 
     /// Nothing, for a selector that does not parse.
