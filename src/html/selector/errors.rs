@@ -113,7 +113,7 @@ fn pseudo_advice(name: &str) -> String {
         "first" => "use `:first-child` or `:first-of-type`".into(),
         "last" => "use `:last-child` or `:last-of-type`".into(),
         "eq" | "nth" | "gt" | "lt" | "even" | "odd" => "use `:nth-child()`, which counts from 1".into(),
-        "lang" | "dir" => format!("test the attribute, as in `[{name}|=…]`"),
+        "dir" => "test the attribute, as in `[dir=rtl]`".into(),
         "read-only" | "read-write" => "test the attribute, as in `[readonly]`".into(),
         "has-text" | "text" => "use `:contains(\"text\")`".into(),
         _ => "if the colon is part of a name, write it as `\\:`".into(),

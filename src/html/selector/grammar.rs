@@ -12,11 +12,12 @@ const CHECKED: &str = "input[checked]:is([type=checkbox], [type=radio]), option[
     select:not([multiple], [size]:not([size='1']), :has(option[selected])) > option:nth-child(1 of :not([disabled])), \
     select:not([multiple], [size]:not([size='1']), :has(option[selected])) > optgroup:first-child > option:first-child";
 const DISABLED: &str = ":is(button, input, select, textarea, fieldset, optgroup, option)[disabled], \
-    optgroup[disabled] > option, :is(button, input, select, textarea, fieldset)\
+    optgroup[disabled] > option, select[disabled] :is(optgroup, option), :is(button, input, select, textarea, fieldset)\
     :is(fieldset[disabled] > *, fieldset[disabled] > :not(legend:first-of-type) *)";
 const ENABLED: &str = ":is(button, input, select, textarea, fieldset, optgroup, option):not(:disabled)";
 const REQUIRED: &str = ":is(select, textarea)[required], input[required]\
     :not([type=hidden], [type=range], [type=color], [type=submit], [type=image], [type=reset], [type=button])";
+const PLACEHOLDER_SHOWN: &str = "input[placeholder]:is(:not([value]), [value='']), textarea[placeholder]:empty";
 
 pub type ParseError<'i> = cssparser::ParseError<'i, Problem<'i>>;
 
@@ -86,6 +87,7 @@ impl<'i> selectors::Parser<'i> for Grammar {
             "enabled" => Ok(PseudoClass::Like(ENABLED)),
             "required" => Ok(PseudoClass::Like(REQUIRED)),
             "optional" => Ok(PseudoClass::Like(":is(input, select, textarea, button):not(:required)")),
+            "placeholder-shown" => Ok(PseudoClass::Like(PLACEHOLDER_SHOWN)),
             "open" => Ok(PseudoClass::Like(":is(details, dialog)[open]")),
             "contains" => Err(at.new_custom_error(Problem::ContainsNeedsText)),
             _ => Err(at.new_custom_error(SelectorParseErrorKind::UnsupportedPseudoClassOrElement(name.clone()))),
@@ -99,7 +101,9 @@ impl<'i> selectors::Parser<'i> for Grammar {
         _after_part: bool,
     ) -> Result<PseudoClass, ParseError<'i>> {
         let at = arguments.current_source_location();
-        if !name.eq_ignore_ascii_case("contains") {
+        if name.eq_ignore_ascii_case("lang") {
+            return Ok(PseudoClass::Language(arguments.expect_ident_or_string()?.to_string()));
+        } else if !name.eq_ignore_ascii_case("contains") {
             return Err(at.new_custom_error(SelectorParseErrorKind::UnsupportedPseudoClassOrElement(name)));
         }
         let text = arguments.expect_ident_or_string().map(|text| text.to_string()).ok();
@@ -148,6 +152,7 @@ pub enum PseudoClass {
     /// It means the same as this selector, on a page that nobody has touched.
     Like(&'static str),
     Contains(String),
+    Language(String),
 }
 
 impl ToCss for PseudoClass {

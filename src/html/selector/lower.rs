@@ -59,6 +59,10 @@ impl Lowering {
         Ok(Step { id: new_id(), relation, tests: Vec::new() })
     }
 
+    fn like(&mut self, selector: &str) -> Result<Test, String> {
+        self.list(parse(selector).expect("our own selector is valid").slice()).map(Test::Is)
+    }
+
     fn tests(&mut self, component: &Component<Grammar>, tests: &mut Vec<Test>) -> Result<(), String> {
         let test = match component {
             Component::ExplicitUniversalType | Component::ExplicitAnyNamespace | Component::RelativeSelectorAnchor => {
@@ -115,8 +119,11 @@ impl Lowering {
                     .map(|relative| self.chain(relative.selector.iter_raw_match_order().rev(), true))
                     .collect::<Result<_, _>>()?,
             ),
-            Component::NonTSPseudoClass(PseudoClass::Like(selector)) => {
-                Test::Is(self.list(parse(selector).expect("our own selector is valid").slice())?)
+            Component::NonTSPseudoClass(PseudoClass::Like(selector)) => self.like(selector)?,
+            Component::NonTSPseudoClass(PseudoClass::Language(language)) => {
+                // This tells a stream which attributes of which elements the answer depends on.
+                tests.push(self.like("[lang], [lang] *")?);
+                Test::Language(language.clone())
             }
             Component::NonTSPseudoClass(PseudoClass::Link) => Test::Link,
             Component::NonTSPseudoClass(PseudoClass::Contains(text)) => {
@@ -158,6 +165,6 @@ fn cost(test: &Test) -> u8 {
         Test::Name { .. } | Test::Root | Test::Scope | Test::Never => 0,
         Test::Id(_) | Test::Class(_) | Test::Attribute(_) | Test::Link | Test::Empty => 1,
         Test::Nth(_) | Test::Is(_) | Test::Not(_) => 2,
-        Test::Has(_) | Test::Contains { .. } => 3,
+        Test::Has(_) | Test::Contains { .. } | Test::Language(_) => 3,
     }
 }

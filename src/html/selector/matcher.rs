@@ -8,6 +8,7 @@ use std::sync::{MutexGuard, PoisonError};
 
 use super::Verdict::{self, Maybe, No, Yes};
 use super::memo::{Key, Memo};
+use super::own::is_in_language;
 use super::parts::{Among, Chain, Nth, Relation, Step, Test};
 use super::{Parsed, Selector};
 use crate::html::tree::{Element, FlatText};
@@ -65,7 +66,7 @@ impl<'t, 's> Matcher<'t, 's> {
 
     #[inline]
     fn any(&mut self, chains: &[Chain], element: Element<'t>) -> Verdict {
-        Verdict::any(chains, |chain| self.chain(chain, element))
+        Verdict::any(chains, |chain| if chain[0].plainly_rejects(element) { No } else { self.chain(chain, element) })
     }
 
     /// Whether the element passes the first step, and its relatives pass the rest.
@@ -177,6 +178,7 @@ impl<'t, 's> Matcher<'t, 's> {
     fn test(&mut self, test: &Test, element: Element<'t>) -> Verdict {
         match test {
             Test::Scope => (element == self.scope).into(),
+            Test::Language(language) => is_in_language(element, language),
             Test::Nth(nth) => self.nth(nth, element),
             Test::Is(chains) | Test::Has(chains) => self.any(chains, element),
             Test::Not(chains) => !self.any(chains, element),

@@ -53,6 +53,11 @@ impl Selector {
     pub fn as_str(&self) -> &str {
         &self.0.text
     }
+
+    #[inline]
+    pub(super) fn plainly_rejects(&self, element: super::Element<'_>) -> bool {
+        self.0.chains.iter().all(|chain| chain[0].plainly_rejects(element))
+    }
 }
 
 impl fmt::Debug for Selector {

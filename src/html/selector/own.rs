@@ -1,6 +1,6 @@
-//! The tests that look only at an element's own start tag.
+//! The tests that look only at start tags.
 
-use selectors::attr::{CaseSensitivity, ParsedCaseSensitivity};
+use selectors::attr::{AttrSelectorOperator, CaseSensitivity, ParsedCaseSensitivity};
 
 use super::Verdict;
 use super::parts::{AttributeTest, Step, Test};
@@ -10,6 +10,16 @@ const NAMESPACED: &str = "xlink:actuate xlink:arcrole xlink:href xlink:role xlin
     xml:lang xml:space xmlns xmlns:xlink";
 
 impl Step {
+    /// Most elements fail a step's first test, and this finds that out without a call.
+    #[inline]
+    pub fn plainly_rejects(&self, element: Element<'_>) -> bool {
+        match self.tests.first() {
+            Some(Test::Name { key, .. }) => element.kind().key != *key,
+            Some(Test::Class(class)) => !element.may_have_class(class),
+            _ => false,
+        }
+    }
+
     /// Whether the element's start tag allows it to pass this step.
     #[inline]
     pub fn admits(&self, element: Element<'_>) -> bool {
@@ -43,7 +53,7 @@ impl Test {
     fn on_attributes(&self, element: Element<'_>) -> bool {
         let has = |name| element.attribute_in_any_case(name).is_some();
         match self {
-            Self::Class(class) => element.has_class(class),
+            Self::Class(class) => element.may_have_class(class) && element.has_class(class),
             Self::Id(id) => element
                 .attribute_in_any_case("id")
                 .is_some_and(|own| if element.tree().quirks { own.eq_ignore_ascii_case(id) } else { own == **id }),
@@ -55,6 +65,20 @@ impl Test {
             },
         }
     }
+}
+
+/// `:lang()`: the nearest `lang` attribute decides.
+pub fn is_in_language(element: Element<'_>, language: &str) -> Verdict {
+    for each in std::iter::once(element).chain(element.ancestors()) {
+        if !each.has_known_attributes() {
+            return Verdict::Maybe;
+        } else if let Some(own) = each.attribute_in_any_case("lang") {
+            return AttrSelectorOperator::DashMatch
+                .eval_str(&own, language, CaseSensitivity::AsciiCaseInsensitive)
+                .into();
+        }
+    }
+    Verdict::No
 }
 
 impl AttributeTest {

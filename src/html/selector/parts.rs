@@ -44,6 +44,7 @@ pub enum Test {
     Link,
     /// A state such as `:hover`, which no element of a page that nobody has touched is in.
     Never,
+    Language(String),
     Nth(Nth),
     Is(Vec<Chain>),
     Not(Vec<Chain>),

@@ -10,7 +10,8 @@ fn rare_selectors_match_as_in_chromium() {
         <svg id=3 viewBox=x><linearGradient id=4 type=A /><a id=5 xlink:href=u /></svg>\
         <fieldset id=6 disabled><legend><input id=7></legend><input id=8 type=CHECKBOX checked required></fieldset>\
         <select id=9><option id=10>a<option id=11>b</select>\
-        <div id=12><template shadowrootmode=open></template><b id=13>one <i>two</i><br>three</b></div>";
+        <div id=12><template shadowrootmode=open></template><b id=13>one <i>two</i><br>three</b></div>\
+        <nav id=14 lang=EN-gb><u id=15></u><u id=16 lang=fr><s id=17></s></u></nav>";
     let tree = Tree::parse(page, MAX_DEPTH).unwrap();
     for (selector, expected) in [
         ("[align=left], [type=a]", "1"),
@@ -26,6 +27,7 @@ fn rare_selectors_match_as_in_chromium() {
         ("div > :first-child", "13"),
         ("b:contains('two three')", "13"),
         ("p:hover", ""),
+        (":lang(en)", "14 15"),
     ] {
         let found = tree.select(&Selector::parse(selector).unwrap());
         assert_eq!(found.iter().filter_map(|each| each.attribute("id")).collect::<Vec<_>>().join(" "), expected);

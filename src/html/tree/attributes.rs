@@ -1,6 +1,7 @@
 //! An element's attributes: from the tree, or straight from its start tag in a stream.
 
 use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashSet;
 
@@ -38,22 +39,33 @@ impl<'t> Element<'t> {
         }
     }
 
+    /// A quick test, for the second and later selectors that are tried on an element.
+    #[inline]
+    pub(in crate::html) fn may_have_class(self, class: &str) -> bool {
+        self.slot().class_bits.load(Relaxed) & class_bit(class.as_bytes()) != 0
+    }
+
     /// In quirks mode, case does not matter.
     pub(in crate::html) fn has_class(self, class: &str) -> bool {
-        // Most start tags are too short for the class, or plainly hold other ones.
         if self.slot().attributes.get().is_none() {
-            let Some(raw) = self.tree().source.raw_attribute(self.tag(), "class") else { return false };
-            if raw.is_ascii() && memchr::memchr2(b'&', 0, raw).is_none() {
+            // Most class attributes need no decoding.
+            let raw = self.tree().source.raw_attribute(self.tag(), "class").unwrap_or_default();
+            if raw.iter().fold(true, |is_plain, byte| is_plain & matches!(byte, 1..0x80) & (*byte != b'&')) {
                 return self.lists(raw, class);
             }
         }
-        self.attribute_in_any_case("class").is_some_and(|value| self.lists(value.as_bytes(), class))
+        self.lists(self.attribute_in_any_case("class").unwrap_or_default().as_bytes(), class)
     }
 
     fn lists(self, classes: &[u8], class: &str) -> bool {
         let (wanted, quirks) = (class.as_bytes(), self.tree().quirks);
-        let same = |own: &[u8]| if quirks { own.eq_ignore_ascii_case(wanted) } else { own == wanted };
-        classes.len() >= wanted.len() && classes.split(u8::is_ascii_whitespace).any(same)
+        let (mut bits, mut is_listed) = (0, false);
+        for own in classes.split(u8::is_ascii_whitespace) {
+            bits |= class_bit(own);
+            is_listed |= if quirks { own.eq_ignore_ascii_case(wanted) } else { own == wanted };
+        }
+        self.slot().class_bits.store(bits, Relaxed);
+        is_listed
     }
 
     fn decoded(self) -> &'t Attributes {
@@ -73,4 +85,10 @@ impl<'t> Element<'t> {
         self.tree().doubt();
         Span::EMPTY
     }
+}
+
+/// A hash that ignores letter case.
+#[inline]
+fn class_bit(class: &[u8]) -> u64 {
+    class.last().map_or(0, |last| 1 << ((class.len() * 11 + usize::from(last | 0x20)) % 64))
 }

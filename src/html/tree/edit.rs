@@ -64,6 +64,7 @@ impl Document<'_> {
             tag,
             texts: Span { start: self.texts.len() as u32, end: NONE },
             attributes: OnceLock::new(),
+            class_bits: u64::MAX.into(),
         });
         self.open = index;
         self.changes += 1;

@@ -13,7 +13,7 @@ mod text;
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 pub(super) use edit::Mark;
@@ -95,6 +95,8 @@ struct Slot {
     tag: Span,
     texts: Span,
     attributes: OnceLock<Attributes>,
+    /// A bit for each class that it may have. All are set until its classes have been read.
+    class_bits: AtomicU64,
 }
 
 impl<'s> Document<'s> {

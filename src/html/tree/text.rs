@@ -111,15 +111,32 @@ struct Words {
 
 impl Words {
     fn push(&mut self, piece: &str) -> bool {
-        for (index, word) in piece.split(char::is_whitespace).enumerate() {
-            self.gap |= index > 0;
-            if !word.is_empty() {
-                if std::mem::take(&mut self.gap) && !self.text.is_empty() {
-                    self.text.push(' ');
-                }
-                self.text.push_str(word);
+        let mut rest = piece;
+        loop {
+            let words = rest.trim_ascii_start().trim_start();
+            self.gap |= words.len() < rest.len();
+            if words.is_empty() {
+                return true;
             }
+            let tidy;
+            (tidy, rest) = words.split_at(tidy_length(words));
+            self.text.reserve(tidy.len() + 1);
+            if std::mem::take(&mut self.gap) && !self.text.is_empty() {
+                self.text.push(' ');
+            }
+            self.text.push_str(tidy);
         }
-        true
     }
+}
+
+/// How much of the text's start is words with one plain space between them, which can be copied as it is.
+fn tidy_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_gap = |at: usize| match bytes.get(at) {
+        // Visible ASCII, or the inside of a character.
+        Some(b'!'..0xc0) => false,
+        Some(b' ') | None => true,
+        Some(_) => text[at..].starts_with(char::is_whitespace),
+    };
+    (0..bytes.len()).find(|&at| is_gap(at) && (bytes[at] != b' ' || is_gap(at + 1))).unwrap_or(bytes.len())
 }
