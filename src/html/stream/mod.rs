@@ -8,6 +8,7 @@ mod body;
 mod foreign;
 mod formatting;
 mod head;
+mod measure;
 mod moves;
 mod records;
 mod stack;

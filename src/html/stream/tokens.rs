@@ -14,6 +14,11 @@ use lol_html::{
     TokenCaptureFlags as Flags, TransformController, TransformStream, TransformStreamSettings,
 };
 
+use super::measure::{measure, next_tag};
+
+/// Finding our place again with the lexer costs as much as measuring about this many tags that nobody wants.
+const PATIENCE: u32 = 10;
+
 #[derive(Clone, Copy)]
 pub enum TagName<'i> {
     /// Up to thirteen letters, at five bits each.
@@ -30,6 +35,31 @@ impl TagName<'_> {
                 codes.map(|code| if code < 6 { b'1' + code } else { b'a' + code - 6 }).collect()
             }
         }
+    }
+
+    /// Whether lol_html may read what follows such a start tag as text.
+    #[inline]
+    fn may_hold_text(self) -> bool {
+        const NAMES: [u64; 10] = [
+            pack(b"script"),
+            pack(b"style"),
+            pack(b"title"),
+            pack(b"textarea"),
+            pack(b"noscript"),
+            pack(b"iframe"),
+            pack(b"noembed"),
+            pack(b"noframes"),
+            pack(b"plaintext"),
+            pack(b"xmp"),
+        ];
+        matches!(self, Self::Packed(packed) if NAMES.contains(&packed))
+    }
+}
+
+const fn pack(letters: &[u8]) -> u64 {
+    match letters {
+        [] => 0,
+        [before @ .., last] => (pack(before) << 5) | (*last - b'a' + 6) as u64,
     }
 }
 
@@ -53,7 +83,15 @@ pub trait Handler {
 /// treated as the end of the page unless `is_whole`.
 pub fn run(bytes: &[u8], start: usize, chunk: usize, is_whole: bool, handler: &mut impl Handler) -> bool {
     let mut stream = TransformStream::new(TransformStreamSettings {
-        transform_controller: Controller { handler, start },
+        transform_controller: Controller {
+            handler,
+            bytes,
+            start,
+            next: None,
+            patience: 0,
+            holds_text: false,
+            is_stopped: false,
+        },
         output_sink: |_: &[u8]| {},
         preallocated_parsing_buffer_size: 0,
         memory_limiter: SharedMemoryLimiter::new(usize::MAX),
@@ -68,7 +106,16 @@ pub fn run(bytes: &[u8], start: usize, chunk: usize, is_whole: bool, handler: &m
 
 struct Controller<'h, H> {
     handler: &'h mut H,
+    bytes: &'h [u8],
     start: usize,
+    /// Where the next tag starts, if we know.
+    next: Option<usize>,
+    /// How many more unwanted tags are worth measuring.
+    patience: u32,
+    /// The last tag may have opened a script or the like.
+    holds_text: bool,
+    /// The handler has ended the run, which lol_html can be told only at a token.
+    is_stopped: bool,
 }
 
 const BETWEEN_TAGS: Flags = Flags::COMMENTS.union(Flags::DOCTYPES);
@@ -85,11 +132,29 @@ impl<H: Handler> Controller<'_, H> {
                 TagName::Packed(bits.0)
             }
         };
-        match (self.handler.name(name, is_end), is_end) {
-            (false, _) => Flags::empty(),
-            (true, false) => BETWEEN_TAGS | Flags::NEXT_START_TAG,
-            (true, true) => BETWEEN_TAGS | Flags::NEXT_END_TAG,
+        let is_wanted = self.handler.name(name, is_end);
+        self.patience = if is_wanted { PATIENCE } else { self.patience.saturating_sub(1) };
+        if self.patience == 0 {
+            self.next = None;
+            return Flags::empty();
         }
+        self.holds_text = !is_end && name.may_hold_text();
+        if self.follow(is_end, is_wanted) || !is_wanted {
+            Flags::empty()
+        } else {
+            BETWEEN_TAGS | if is_end { Flags::NEXT_END_TAG } else { Flags::NEXT_START_TAG }
+        }
+    }
+
+    /// Gets past the tag without the lexer, and says whether that worked and the run goes on.
+    #[inline]
+    fn follow(&mut self, is_end: bool, is_wanted: bool) -> bool {
+        let Some(start) = self.next.take().filter(|_| !self.holds_text) else { return false };
+        let Some(tag) = measure(self.bytes, start) else { return false };
+        let token = if is_end { Token::End } else { Token::Start { self_closing: tag.self_closing } };
+        self.next = Some(tag.next);
+        self.is_stopped = is_wanted && !self.handler.token(token, start..tag.end);
+        !self.is_stopped
     }
 }
 
@@ -119,8 +184,9 @@ impl<H: Handler> TransformController for Controller<'_, H> {
             lol_html::Token::Doctype(doctype) => (Token::Doctype, doctype.source_location()),
             lol_html::Token::TextChunk(_) => return Ok(()),
         };
-        let span = location.bytes();
-        if self.handler.token(token, self.start + span.start..self.start + span.end) {
+        let span = self.start + location.bytes().start..self.start + location.bytes().end;
+        self.next = if self.holds_text { None } else { next_tag(self.bytes, span.end) };
+        if !self.is_stopped && self.handler.token(token, span) {
             Ok(())
         } else {
             Err(RewritingError::ContentHandlerError("stopped".into()))
@@ -132,7 +198,7 @@ impl<H: Handler> TransformController for Controller<'_, H> {
     }
 
     fn should_emit_content(&self) -> bool {
-        true
+        false
     }
 }
 

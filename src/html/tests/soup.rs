@@ -34,7 +34,7 @@ const THEMES: [&str; 14] = [
 ];
 const RAW: &str = "script style textarea title noscript iframe xmp noframes";
 const VOID: &str = "br hr img input col meta base link image source frame";
-const ATTRIBUTES: [&str; 22] = [
+const ATTRIBUTES: [&str; 30] = [
     " class=x",
     " class=x",
     " class=\"y x\"",
@@ -52,9 +52,17 @@ const ATTRIBUTES: [&str; 22] = [
     " xlink:href=u",
     " shadowrootmode=open",
     " hidden",
+    " lang=en-GB",
+    " lang=fr",
     " a = \"\"b/c",
     " é=ü\0",
     " =x",
+    "=\">\"",
+    " a=b=\">\"",
+    " a='<i>'=\">\"",
+    " a= '>'",
+    " a=",
+    " \"a>\"",
     "/",
     " /",
 ];
@@ -149,6 +157,10 @@ impl Soup {
                 _ => page += self.pick(&TEXTS),
             }
         }
+        while self.chance(self.mess) {
+            let at = page.floor_char_boundary(self.below(page.len() + 1));
+            page.insert(at, self.pick(&['<', '>', '/', '=', '"', '\'', ' ', '\x0c', '!', '&']));
+        }
         if self.chance(10) {
             page.truncate(page.floor_char_boundary(self.below(page.len() + 1)));
         }
@@ -183,7 +195,9 @@ impl Soup {
                     let kind = self.pick(&["child", "last-child", "of-type", "last-of-type"]);
                     format!(":nth-{kind}({})", self.pick(&["1", "1", "2", "odd", "-n+2", "n+2"]))
                 }
-                2 => self.pick(&[":empty", ":contains(a)", ":contains('a b')", ":only-child", ":root"]).into(),
+                2 => self
+                    .pick(&[":empty", ":contains(a)", ":contains('a b')", ":only-child", ":root", ":lang(en)"])
+                    .into(),
                 3 => format!(":{}({})", self.pick(&["is", "not", "not"]), self.chain(nesting - 1)),
                 4 if self.chance(30) => format!(":nth-{}(1 of {})", self.pick(&["child", "last-child"]), self.chain(0)),
                 _ => format!(":has({}{})", self.pick(&["", "", "> ", "+ ", "~ "]), self.chain(0)),
