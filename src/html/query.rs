@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::charset::charset;
 use super::stream::{self, Options, Stop};
-use super::tree::Source;
+use super::tree::{Document, Source};
 use super::{Element, Excess, Expression, Scope, Selector, Tree};
 
 /// Receives what a scan finds.
@@ -98,23 +98,25 @@ impl Query {
         new_visitor: impl Fn() -> V,
     ) -> Result<Scan<V>, Excess> {
         let encoding = charset(body, content_type).unwrap_or(UTF_8);
+        let options = Options { max_depth, is_whole: true, chunk: usize::MAX };
         let reason = match &self.obstacle {
             Some(obstacle) => obstacle.reason.clone(),
             None => {
                 let mut visitor = new_visitor();
-                match self.stream(
-                    body,
-                    encoding,
-                    Options { max_depth, is_whole: true, chunk: usize::MAX },
-                    &mut visitor,
-                ) {
+                match self.stream(body, encoding, options, &mut visitor) {
                     Stop::Unsure(reason) => reason.into(),
                     stop => return Ok(Scan { visitor, route: Route::Stream, stopped_early: stop == Stop::Enough }),
                 }
             }
         };
-        let tree = Tree::parse(&encoding.decode(body).0, max_depth)?;
-        Ok(Scan { visitor: self.visit(&tree, new_visitor()), route: Route::Tree(reason), stopped_early: false })
+        // A stream that keeps everything builds most trees, in a fraction of html5ever's time and memory.
+        let mut whole = WholePage { query: self, visitor: Some(new_visitor()) };
+        let stop = Self::new(None, &[], &[], Vec::new()).stream(body, encoding, options, &mut whole);
+        let visitor = match whole.visitor.filter(|_| stop == Stop::End) {
+            Some(visitor) => visitor,
+            None => self.visit(&Tree::parse(&encoding.decode(body).0, max_depth)?, new_visitor()),
+        };
+        Ok(Scan { visitor, route: Route::Tree(reason), stopped_early: false })
     }
 
     /// Scans a body that is still arriving, and gives the visitor only if it already has enough.
@@ -131,7 +133,7 @@ impl Query {
     }
 
     /// Runs the query on a page that is already parsed.
-    pub fn visit<V: Visitor>(&self, tree: &Tree, mut visitor: V) -> V {
+    pub fn visit<V: Visitor>(&self, tree: &Document<'_>, mut visitor: V) -> V {
         let base = tree.base_href();
         for (index, probe) in self.probes.iter().enumerate() {
             if let Some(element) = tree.select_first(&probe.selector) {
@@ -161,5 +163,23 @@ impl Query {
             let text = encoding.decode_without_bom_handling(body).0;
             stream::run(Source::new(text.as_bytes(), UTF_8), self, options, visitor)
         }
+    }
+}
+
+/// Takes the root element from a stream, and runs the real query on it.
+struct WholePage<'q, V> {
+    query: &'q Query,
+    visitor: Option<V>,
+}
+
+impl<V: Visitor> Visitor for WholePage<'_, V> {
+    fn item(&mut self, root: Element<'_>, _: Option<&str>) {
+        self.visitor = self.visitor.take().map(|visitor| self.query.visit(root.tree(), visitor));
+    }
+
+    fn probe(&mut self, _: usize, _: Element<'_>, _: Option<&str>) {}
+
+    fn has_enough(&self) -> bool {
+        false
     }
 }

@@ -94,6 +94,7 @@ impl Builder<'_> {
     /// that hold text, and table cells, which leave a mark in the list of formatting elements if they stay open.
     pub(super) fn start_in_template(&mut self, start: StartTag) {
         let Some(&(top, namespace)) = self.template.last() else { return };
+        self.limit_depth(self.stack.len() + self.template.len());
         let is_foreign = namespace != Namespace::Html;
         let is_point = self.tags[top].sets & (SVG_POINT | MATH_POINT) != 0;
         match start.kind {

@@ -60,6 +60,7 @@ impl Builder<'_> {
 
     #[inline]
     pub(super) fn push_here(&mut self, tag: TagId, source: Span, namespace: Namespace) {
+        self.limit_depth(self.stack.len() + 1);
         let info = &mut self.tags[tag];
         let (kind, sets) = match namespace {
             Namespace::Html => (info.kind, info.sets),
@@ -76,11 +77,15 @@ impl Builder<'_> {
         let mode = if kind == Kind::Table || kind.is_table_part() { kind } else { inherited };
         self.ids += 1;
         self.stack.push(Open { tag, kind, sets, namespace, mode, id: self.ids, has_shadow: false });
-        if self.stack.len() > self.max_depth {
-            self.records.give_up("the page is nested very deeply");
-        }
         let name = info.name_in(namespace, &mut self.records);
         self.records.open(name, source, info.may_start_record);
+    }
+
+    #[inline]
+    pub(super) fn limit_depth(&mut self, depth: usize) {
+        if depth > self.max_depth {
+            self.records.give_up("the page is nested very deeply");
+        }
     }
 
     #[inline]

@@ -126,6 +126,18 @@ fn the_stream_equals_the_tree_on_tag_soup_at_any_chunk_size() {
 }
 
 #[test]
+fn the_tree_that_a_stream_builds_equals_html5evers() {
+    for_each_seed(3000, |seed| {
+        let mut soup = Soup::new(seed);
+        let (page, mut trial) = (soup.page().into_bytes(), Trial::new(&mut soup));
+        trial.fields.push(Expression::parse(&format!("^ {}", soup.selector())).unwrap());
+        (trial.query, trial.encoding) = (trial.query.clone().on_tree("^", "it reads the parent"), UTF_8);
+        let scan = trial.query.scan(&page, Some("text/html; charset=utf-8"), MAX_DEPTH, || trial.witness(usize::MAX));
+        assert_eq!(scan.unwrap().visitor.seen, trial.by_tree(&page), "seed {seed}, {}", trial.description);
+    });
+}
+
+#[test]
 fn a_prefix_that_has_enough_gives_the_first_items_of_the_page() {
     let mut stopped = 0;
     for_each_seed(6000, |seed| {

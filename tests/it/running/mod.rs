@@ -4,6 +4,7 @@ mod batch;
 mod cases;
 mod corpus;
 mod detail;
+mod extremes;
 mod fields;
 mod inputs;
 mod json;
