@@ -64,7 +64,17 @@ pub fn header(response: &Response) -> Option<String> {
 /// A test that costs no parse. When it fails, `strong` would find nothing.
 pub fn may_be_strong(body: &[u8]) -> bool {
     static FINDERS: LazyLock<[Finder; 10]> = LazyLock::new(|| STRONG_FRAGMENTS.map(Finder::new));
-    FINDERS.iter().any(|finder| finder.find(body).is_some())
+    if FINDERS.iter().all(|finder| finder.find(body).is_none()) {
+        return false;
+    }
+    // Many ordinary pages load a captcha for a comment form.
+    let page = String::from_utf8_lossy(body).to_ascii_lowercase();
+    let mut forms = page.split("<form").skip(1).filter_map(|rest| rest.split('<').next());
+    VENDOR_CODE.iter().chain(&VENDOR_NAMES).any(|(marker, _)| page.contains(marker)) || forms.any(is_test)
+}
+
+fn is_test(form: &str) -> bool {
+    form.contains("captcha") || form.contains("challenge")
 }
 
 pub fn strong(page: &Glance) -> Option<String> {
@@ -72,8 +82,7 @@ pub fn strong(page: &Glance) -> Option<String> {
     if page.links > 15 || page.content > 3000 {
         return None;
     }
-    let is_test = |form: &String| form.contains("captcha") || form.contains("challenge");
-    let asks = || page.forms.iter().any(is_test) && !guards_a_form(page) && demands(page).next().is_some();
+    let asks = || page.forms.iter().any(|form| is_test(form)) && !guards_a_form(page) && demands(page).next().is_some();
     vendor(page).or_else(|| asks().then(|| "a form that asks for proof of a human".into()))
 }
 
