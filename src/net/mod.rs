@@ -14,7 +14,7 @@ pub mod tls;
 
 pub use client::{Client, trusted_client};
 pub use failure::Failure;
-pub use memory::{Memory, Turn};
+pub use memory::Memory;
 pub use pace::{HostReport, Lesson, Level};
 pub use policy::Policy;
 pub use proxy::Guard;

@@ -13,12 +13,10 @@ pub fn is_shell(page: &Glance) -> bool {
             line.place.zone == Zone::Noscript || line.text.contains("enable") || line.text.contains("require");
         is_notice && line.text.contains("javascript")
     };
-    let expects_script = match page.content {
-        ..50 => true,
-        ..500 if page.has_empty_mount || page.lines.iter().any(asks_for_script) => true,
-        ..1500 => page.content_lines().any(stands_in),
-        _ => false,
-    };
+    let has_gap = || page.has_empty_mount || page.lines.iter().any(asks_for_script);
+    let expects_script = page.content < 50
+        || (page.content < 500 && has_gap())
+        || (page.content < 1500 && page.content_lines().any(stands_in));
     (page.has_script && expects_script) || (page.has_refresh && page.content < 200)
 }
 
