@@ -8,6 +8,7 @@ mod fetch;
 mod html;
 mod induce;
 mod lint;
+mod mcp;
 mod net;
 mod ops;
 mod project;

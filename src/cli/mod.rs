@@ -14,6 +14,7 @@ mod import;
 mod init;
 mod inputs;
 mod inspect;
+mod mcp;
 mod mint;
 mod profile;
 mod record;
@@ -74,6 +75,7 @@ enum Command {
     Fetch(fetch::Arguments),
     Search(search::Arguments),
     Extract(extract::Arguments),
+    Mcp(mcp::Arguments),
     Setup(setup::Arguments),
     Profile(profile::Arguments),
 }
@@ -84,6 +86,7 @@ impl Command {
             Self::Init(arguments) => arguments.run(console),
             Self::Fetch(arguments) => arguments.run(console),
             Self::Search(arguments) => arguments.run(console),
+            Self::Mcp(arguments) => arguments.run(console),
             Self::Extract(arguments) => arguments.run(console),
             Self::Mint(arguments) => arguments.run(console),
             Self::Run(arguments) => arguments.run(console),

@@ -11,7 +11,7 @@ mod retrieval;
 mod retry;
 mod state;
 
-pub use crate::browser::{Locator, Outline};
+pub use crate::browser::Locator;
 pub use crate::net::{Level, Request};
 pub use classify::{CLASSIFY_HEADERS, classify, is_placeholder, is_script_shell, is_stand_in};
 pub use handover::{Interaction, OpenPages, PageError};

@@ -23,12 +23,18 @@ pub async fn open(context: &Context, name: &str, url: Option<&Url>) -> Result<()
 }
 
 pub fn remove(name: &str) -> Result<(), Failure> {
+    require(name)?;
+    profile::remove(name).map_err(unavailable)
+}
+
+/// Fails unless the user has made this profile.
+pub fn require(name: &str) -> Result<(), Failure> {
     let names = list()?;
     if !names.iter().any(|known| known == name) {
         let unknown = Diagnostic::error(&codes::USAGE, format!("there is no profile called `{name}`"));
         return Err(Failure::usage(unknown.suggest(name, names.iter().map(String::as_str))));
     }
-    profile::remove(name).map_err(unavailable)
+    Ok(())
 }
 
 fn unavailable(error: BrowserError) -> Failure {

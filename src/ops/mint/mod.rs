@@ -7,6 +7,7 @@ mod capture;
 mod endpoint;
 mod inducer;
 mod model;
+mod name;
 mod page;
 mod placeholders;
 mod prompt;
@@ -19,6 +20,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use model::{Answer, Message, Model};
+pub use name::free_name;
 pub use prompt::RULES;
 pub use proof::Proof;
 pub use save::Minted;
@@ -27,7 +29,7 @@ use super::Context;
 use super::run::SavedPage;
 use crate::diagnostic::{Diagnostic, Exit, Failure, Severity, codes};
 use crate::project::spec_file;
-use crate::spec::{Render, Values, name};
+use crate::spec::{Render, Values, name::spec_fault};
 use capture::{Capture, Proposal};
 
 /// A model's first answer, and three repairs.
@@ -105,6 +107,12 @@ impl Session {
     /// Whether induction found nothing, found little, or could as well have chosen another list.
     pub fn is_unsure(&self) -> bool {
         self.request.pick.is_none() && self.capture.is_unsure
+    }
+
+    /// Why induction is unsure, for a caller that asks for a spec rather than take its guess.
+    pub fn doubts(&self) -> Failure {
+        let unsure = Diagnostic::error(&codes::UNSURE_CHOICE, "induction is not sure which records the task asks for");
+        Failure::failed([self.capture.faults.clone(), vec![unsure]].concat())
     }
 
     /// Proves induction's choice. An endpoint that fails gives way to the page; one list never to another unasked.
@@ -195,7 +203,7 @@ pub async fn mint(context: &Context, request: Request, model: Option<&Model>) ->
 
 /// Refuses what could not be saved, before the site is troubled.
 fn admit(context: &Context, request: &Request) -> Result<(), Failure> {
-    if let Some(fault) = name::spec_fault(&request.name) {
+    if let Some(fault) = spec_fault(&request.name) {
         return Err(Failure::misuse(&codes::INVALID_NAME, fault));
     }
     if !request.dry_run && !request.force && context.project()?.root.join(spec_file(&request.name)).exists() {

@@ -3,6 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
@@ -41,7 +42,12 @@ enum Route {
     Command { words: Vec<String>, name: String },
     /// The program that started webmint: one JSON line out on stdout, and one back on stdin.
     Parent,
+    /// A model that an MCP client lends.
+    Lent(Box<Ask>),
 }
+
+type Ask = dyn Fn(&[Message]) -> Asking + Send + Sync;
+type Asking = BoxFuture<'static, Result<Answer, String>>;
 
 impl Model {
     /// The model that the settings name, if any.
@@ -84,6 +90,11 @@ impl Model {
         Self { route: Route::Parent, timeout: Duration::MAX }
     }
 
+    /// The lender keeps its own time.
+    pub fn lent(ask: impl Fn(&[Message]) -> Asking + Send + Sync + 'static) -> Self {
+        Self { route: Route::Lent(Box::new(ask)), timeout: Duration::MAX }
+    }
+
     pub async fn ask(&self, messages: &[Message]) -> Result<Answer, Diagnostic> {
         let answer = async {
             match &self.route {
@@ -97,6 +108,7 @@ impl Model {
                     ask_command(words, messages).await.map(|text| Answer { text, model: name.clone() })
                 }
                 Route::Parent => ask_parent(messages).await,
+                Route::Lent(ask) => ask(messages).await.map_err(|reason| excerpt(&reason, 300)),
             }
         };
         let late = format!(

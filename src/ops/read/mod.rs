@@ -8,5 +8,5 @@ mod text;
 mod visible;
 
 pub use content::{Content, Format, View};
-pub use extract::{ExtractOptions, Extracted, extract};
-pub use fetch::{Page, fetch, parse_url};
+pub use extract::{ExtractOptions, extract};
+pub use fetch::{Page, Reader, fetch, parse_url};

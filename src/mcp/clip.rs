@@ -1,0 +1,44 @@
+//! Cuts a value down to a size, and keeps its shape, so that it still fits its schema.
+
+use serde_json::Value;
+
+/// Long texts and lists are halved until the JSON has at most `most_bytes`. A text that was cut ends in `…`.
+pub fn clipped(mut value: Value, most_bytes: usize) -> Value {
+    let mut longest = most_bytes;
+    while longest > 1 && value.to_string().len() > most_bytes {
+        longest /= 2;
+        cut(&mut value, longest);
+    }
+    value
+}
+
+fn cut(value: &mut Value, longest: usize) {
+    match value {
+        Value::String(text) if text.len() > longest => {
+            text.truncate(text.floor_char_boundary(longest));
+            text.push('…');
+        }
+        Value::Array(items) => {
+            items.truncate(longest.div_ceil(16));
+            items.iter_mut().for_each(|item| cut(item, longest));
+        }
+        Value::Object(members) => members.values_mut().for_each(|member| cut(member, longest)),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_what_is_long_is_cut() {
+        let row = clipped(json!({"title": "Mug", "text": "é".repeat(9000), "tags": vec!["blue"; 9000]}), 1000);
+        assert!(row.to_string().len() <= 1000);
+        assert_eq!((&row["title"], &row["tags"][0]), (&json!("Mug"), &json!("blue")));
+        assert!(row["text"].as_str().unwrap().ends_with("é…"));
+        assert_eq!(clipped(row.clone(), 1000), row);
+    }
+}

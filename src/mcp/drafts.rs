@@ -1,0 +1,47 @@
+//! Captured pages that wait for an agent's spec.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::browser::random_bytes;
+use crate::ops::mint::Session;
+
+/// Each holds a page's responses, so past this many the oldest makes room.
+const MOST_DRAFTS: usize = 16;
+
+pub struct Draft {
+    pub handle: String,
+    pub url: String,
+    pub name: String,
+    pub session: Session,
+}
+
+impl Draft {
+    pub fn new(url: String, name: String, session: Session) -> Arc<Self> {
+        Arc::new(Self { handle: format!("draft-{:032x}", u128::from_le_bytes(random_bytes())), url, name, session })
+    }
+}
+
+#[derive(Default)]
+pub struct Drafts(Mutex<VecDeque<Arc<Draft>>>);
+
+impl Drafts {
+    pub fn keep(&self, draft: Arc<Draft>) {
+        self.forget(&draft);
+        let mut drafts = self.all();
+        drafts.push_front(draft);
+        drafts.truncate(MOST_DRAFTS);
+    }
+
+    pub fn get(&self, handle: &str) -> Option<Arc<Draft>> {
+        self.all().iter().find(|draft| draft.handle == handle).cloned()
+    }
+
+    pub fn forget(&self, draft: &Draft) {
+        self.all().retain(|other| other.handle != draft.handle);
+    }
+
+    fn all(&self) -> MutexGuard<'_, VecDeque<Arc<Draft>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

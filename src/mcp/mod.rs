@@ -1,0 +1,13 @@
+//! The MCP server: tool calls in, bounded results out. The logic is in `ops`.
+
+mod catalog;
+mod clip;
+mod drafts;
+mod lent_model;
+mod reply;
+mod server;
+mod tools;
+mod transport;
+
+pub use server::Service;
+pub use transport::{serve_http, serve_stdio};

@@ -1,0 +1,151 @@
+//! Minting. Where induction cannot settle on a spec, the page is kept as a draft, and the agent writes one.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, wrong_arguments};
+use crate::diagnostic::{Diagnostic, Exit, Failure, codes};
+use crate::fetch::State;
+use crate::mcp::Service;
+use crate::mcp::clip::clipped;
+use crate::mcp::drafts::Draft;
+use crate::mcp::reply::{BUDGET, Reply};
+use crate::ops::mint::{self, Minted, Model, RULES, Request, Session};
+use crate::project::ModelSettings;
+use crate::spec::{Render, Values, as_text};
+
+const SAMPLE_ROWS: usize = 5;
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    url: String,
+    task: String,
+    name: Option<String>,
+    #[serde(default)]
+    example_params: Values,
+    #[serde(default)]
+    actions: Vec<Value>,
+    model: Option<String>,
+    #[serde(default)]
+    examples: Values,
+    #[serde(default)]
+    single: bool,
+    render: Option<Render>,
+    #[serde(default)]
+    force: bool,
+    draft: Option<String>,
+    spec: Option<Value>,
+}
+
+pub async fn mint(service: &Service, mut arguments: Arguments, lent: Option<Model>) -> Answer {
+    let (context, spec) = (&service.context, arguments.spec.take());
+    let model = if lent.is_some() { lent } else { configured(&context.config.model, arguments.model.take())? };
+    let draft = match &arguments.draft {
+        Some(_) if spec.is_none() => return Err(wrong_arguments("`draft` needs a `spec`")),
+        Some(handle) => resume(service, handle, &arguments)?,
+        None => start(service, arguments).await?,
+    };
+    let session = &draft.session;
+    let proof = match spec {
+        Some(spec) => session.submit(context, &spec, "agent").await,
+        None if model.is_none() && session.is_unsure() => Err(session.doubts()),
+        None => session.choose(context, model.as_ref()).await,
+    };
+    match proof.and_then(|proof| session.save(context, proof)) {
+        Ok(minted) => {
+            service.drafts.forget(&draft);
+            service.catalog.refresh();
+            Ok(saved(minted))
+        }
+        Err(failure) if failure.exit == Exit::Failed => Ok(ask_for_spec(service, draft, &failure.diagnostics)),
+        Err(failure) => Err(failure.into()),
+    }
+}
+
+/// An argument can choose among the endpoint's models. It can never name an endpoint or a command.
+fn configured(settings: &ModelSettings, name: Option<String>) -> Result<Option<Model>, Failure> {
+    let name = name.filter(|_| settings.url.is_some()).or(settings.name.clone());
+    Model::new(&ModelSettings { name, ..settings.clone() })
+}
+
+async fn start(service: &Service, arguments: Arguments) -> Result<Arc<Draft>, Box<Reply>> {
+    let Arguments { url, task, name, example_params, actions, examples, single, render, force, .. } = arguments;
+    let name = match name {
+        Some(name) => name,
+        None => mint::free_name(&task, &service.context.project()?.spec_names()?),
+    };
+    let request = Request {
+        url: url.clone(),
+        name: name.clone(),
+        task: Some(task),
+        inputs: example_params,
+        examples: examples.iter().map(|(field, value)| (field.clone(), as_text(value))).collect(),
+        single,
+        actions,
+        render: render.filter(|render| *render != Render::Auto),
+        force,
+        ..Request::default()
+    };
+    match Session::start(&service.context, request).await {
+        Ok(session) => Ok(Draft::new(url, name, session)),
+        Err(failure) if failure.diagnostics.iter().any(|it| *it.code == codes::SPEC_EXISTS) => {
+            let exists = Reply::error(format!("there is already a tool `{name}`"));
+            Err(exists.next_step("Run that tool, choose another `name`, or replace it with `force`.").into())
+        }
+        Err(failure) => match Reply::from(failure) {
+            wall if wall.state() == State::NeedsInteraction => Err(wall
+                .next_step("Call again with `actions` that pass the wall. The tool will repeat them on every run.")
+                .into()),
+            reply => Err(reply.into()),
+        },
+    }
+}
+
+fn resume(service: &Service, handle: &str, arguments: &Arguments) -> Result<Arc<Draft>, Box<Reply>> {
+    let is_meant = |draft: &Arc<Draft>| {
+        draft.url == arguments.url && arguments.name.as_ref().is_none_or(|name| *name == draft.name)
+    };
+    service.drafts.get(handle).filter(is_meant).ok_or_else(|| {
+        let gone = Reply::error("there is no such draft for this `url` and `name`; it may be saved, or too old");
+        gone.next_step("Call again without `draft`.").into()
+    })
+}
+
+fn ask_for_spec(service: &Service, draft: Arc<Draft>, diagnostics: &[Diagnostic]) -> Reply {
+    let reply = Reply::needs_spec(json!({"draft": draft.handle, "name": draft.name, "spec_rules": RULES}));
+    let briefing = draft.session.briefing(&service.context);
+    service.drafts.keep(draft);
+    reply
+        .untrusted()
+        .with_diagnostics(diagnostics)
+        .with("sources", clipped(json!(briefing.sources), BUDGET / 2))
+        .with("candidates", clipped(json!(briefing.candidates), BUDGET / 2))
+        .next_step(
+            "Nothing is saved yet. Repeat this call with `draft` and a `spec`: {\"candidate\": 1} takes a candidate \
+             whose sample fits the task, and `spec_rules` says how to write your own. If the page is one \
+             record, start again with `single`.",
+        )
+}
+
+fn saved(minted: Minted) -> Reply {
+    let Minted { name, file, spec, by, rows, fill, seconds, diagnostics, .. } = minted;
+    let step = format!("Check that `sample` is what the task asks for. Then run the tool `{name}` with webmint_run.");
+    let body = json!({
+        "name": name,
+        "verified": true,
+        "file": file,
+        "by": by,
+        "spec": spec,
+        "fields": rows.columns,
+        "fill": fill,
+        "count": rows.rows.len(),
+        "seconds": seconds,
+    });
+    Reply::new(State::Ok, body)
+        .untrusted()
+        .with_sample(&rows.head(SAMPLE_ROWS))
+        .with_diagnostics(&diagnostics)
+        .next_step(step)
+}

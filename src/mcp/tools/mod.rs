@@ -1,0 +1,116 @@
+//! The tools: their definitions, in `definitions.json`, and which function answers each.
+
+mod mint;
+mod page;
+mod project;
+mod repair;
+mod run;
+mod web;
+
+use std::sync::LazyLock;
+
+use jsonschema::Validator;
+use rmcp::model::{JsonObject, Tool};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::Service;
+use super::reply::Reply;
+use crate::diagnostic::{Failure, codes, excerpt};
+use crate::ops::mint::Model;
+use crate::ops::profile;
+pub use run::of_spec;
+
+/// Both sides are replies, so that `?` can end a tool early.
+type Answer = Result<Reply, Box<Reply>>;
+
+static DEFINITIONS: LazyLock<Vec<(Tool, Validator)>> = LazyLock::new(|| {
+    let tools: Vec<Tool> = serde_json::from_str(include_str!("definitions.json")).expect("the definitions are tools");
+    let validator = |tool: &Tool| jsonschema::validator_for(&tool.schema_as_json_value()).expect("a valid schema");
+    tools.into_iter().map(|tool| (tool.clone(), validator(&tool))).collect()
+});
+
+pub fn built_in(allow_write: bool) -> impl Iterator<Item = Tool> {
+    DEFINITIONS.iter().map(move |(tool, _)| match tool.name.as_ref() {
+        "webmint_run" => tool.clone().with_annotations(run::hints(allow_write)),
+        _ => tool.clone(),
+    })
+}
+
+/// `None` when there is no such tool.
+pub async fn call(service: &Service, name: &str, arguments: JsonObject, model: Option<Model>) -> Option<Reply> {
+    let answer = match DEFINITIONS.iter().find(|(tool, _)| tool.name == name) {
+        Some((tool, validator)) => call_built_in(service, name, validator, as_meant(tool, arguments), model).await,
+        None => {
+            service.context.project().and_then(|project| project.require_spec(name)).ok()?;
+            run::spec_tool(service, name, arguments).await
+        }
+    };
+    Some(answer.unwrap_or_else(|reply| *reply))
+}
+
+/// Models send null for an argument that they mean to leave out, and quote numbers and objects.
+fn as_meant(tool: &Tool, mut arguments: JsonObject) -> Value {
+    arguments.retain(|_, value| !value.is_null());
+    for (name, value) in &mut arguments {
+        let is_text = tool.input_schema["properties"][name]["type"] == "string";
+        if let Some(meant) = value.as_str().filter(|_| !is_text).and_then(|text| serde_json::from_str(text).ok()) {
+            *value = meant;
+        }
+    }
+    arguments.into()
+}
+
+async fn call_built_in(
+    service: &Service,
+    name: &str,
+    validator: &Validator,
+    arguments: Value,
+    model: Option<Model>,
+) -> Answer {
+    if let Err(fault) = validator.validate(&arguments) {
+        let place = fault.instance_path().as_str().trim_start_matches('/').to_owned();
+        return Err(wrong_arguments(if place.is_empty() { fault.to_string() } else { format!("`{place}`: {fault}") }));
+    }
+    // Using a profile that is not there would make it, outside the project.
+    arguments["profile"].as_str().map(profile::require).transpose()?;
+    match name {
+        "webmint_mint" => mint::mint(service, parse(arguments)?, model).await,
+        "webmint_run" => run::run(service, parse(arguments)?).await,
+        "webmint_repair" => repair::repair(service, parse(arguments)?).await,
+        "webmint_list" => project::list(service, parse(arguments)?),
+        "webmint_remove" => project::remove(service, parse(arguments)?),
+        "webmint_check" => project::check(service, parse(arguments)?).await,
+        "webmint_setup" => project::setup(service, parse(arguments)?).await,
+        "smart_fetch" => web::fetch(service, parse(arguments)?).await,
+        "web_search" => web::search(service, parse(arguments)?).await,
+        "web_extract" => web::extract(service, parse(arguments)?).await,
+        "webmint_page_open" => page::open(service, parse(arguments)?).await,
+        "webmint_page_snapshot" => page::snapshot(service, parse(arguments)?).await,
+        "webmint_page_act" => page::act(service, parse(arguments)?).await,
+        "webmint_page_screenshot" => page::screenshot(service, parse(arguments)?).await,
+        "webmint_page_extract" => page::extract(service, parse(arguments)?).await,
+        "webmint_page_close" => page::close(service, parse(arguments)?).await,
+        _ => unreachable!("`{name}` is defined but has no function"),
+    }
+}
+
+fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T, Box<Reply>> {
+    serde_json::from_value(arguments).map_err(|error| wrong_arguments(error.to_string()))
+}
+
+fn wrong_arguments(message: impl AsRef<str>) -> Box<Reply> {
+    Failure::misuse(&codes::USAGE, excerpt(message.as_ref(), 400)).into()
+}
+
+impl From<Failure> for Box<Reply> {
+    fn from(failure: Failure) -> Self {
+        Box::new(failure.into())
+    }
+}
+
+impl From<crate::fetch::PageError> for Box<Reply> {
+    fn from(error: crate::fetch::PageError) -> Self {
+        Box::new(error.into())
+    }
+}

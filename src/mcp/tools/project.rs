@@ -1,0 +1,88 @@
+//! Tools that look after the project and the machine: list, remove, check and setup.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Answer;
+use crate::diagnostic::Exit;
+use crate::fetch::State;
+use crate::mcp::Service;
+use crate::mcp::reply::Reply;
+use crate::ops::check::{self, Status};
+use crate::ops::setup::Download;
+use crate::ops::{self, catalog};
+
+#[derive(Deserialize)]
+pub struct ListArguments {
+    #[serde(default)]
+    offset: usize,
+}
+
+pub fn list(service: &Service, arguments: ListArguments) -> Answer {
+    let tools = catalog::list(service.context.project()?)?.iter().map(|listed| json!(listed)).collect();
+    Ok(Reply::new(State::Ok, json!({})).with_items("tools", tools, arguments.offset))
+}
+
+#[derive(Deserialize)]
+pub struct RemoveArguments {
+    name: String,
+}
+
+pub fn remove(service: &Service, RemoveArguments { name }: RemoveArguments) -> Answer {
+    catalog::remove(service.context.project()?, std::slice::from_ref(&name))?;
+    service.catalog.refresh();
+    Ok(Reply::new(State::Ok, json!({"name": name, "removed": true})))
+}
+
+#[derive(Deserialize)]
+pub struct CheckArguments {
+    #[serde(default)]
+    names: Vec<String>,
+    #[serde(default)]
+    live: bool,
+}
+
+pub async fn check(service: &Service, CheckArguments { names, live }: CheckArguments) -> Answer {
+    let (context, options) = (&service.context, check::Options::default());
+    for name in &names {
+        // `check` would also take a path, and so read any file.
+        context.project()?.require_spec(name)?;
+    }
+    let report = if live {
+        check::check_live(context, &names, options, false, &|_| {}).await?
+    } else {
+        check::check(context, &names, options)?
+    };
+    let named = |status| Vec::from_iter(report.specs.iter().filter(|it| it.status() == status).map(|it| &it.name));
+    let body = json!({
+        "passed": report.count(Status::Passed),
+        "failed": named(Status::Failed),
+        "unavailable": named(Status::Unavailable),
+        "skipped": named(Status::Skipped),
+    });
+    let reply = match report.exit() {
+        Exit::Success => Reply::new(State::Ok, body),
+        Exit::Failed => Reply::new(State::Drift, body)
+            .next_step("Where a site has changed, call webmint_repair. Only the user can accept a changed snapshot."),
+        Exit::Usage | Exit::Unavailable => Reply::new(State::Error, body),
+    };
+    Ok(reply.untrusted().with_diagnostics(report.diagnostics().map(|(_, diagnostic)| diagnostic)))
+}
+
+#[derive(Deserialize)]
+pub struct SetupArguments {
+    #[serde(default)]
+    check_only: bool,
+}
+
+pub async fn setup(service: &Service, arguments: SetupArguments) -> Answer {
+    let download = if arguments.check_only { Download::Never } else { Download::IfMissing };
+    let readiness = ops::setup::setup(&service.context, download, &|_| {}).await;
+    let reply =
+        Reply::new(if readiness.ready { State::Ok } else { State::Error }, &readiness).because(readiness.problem);
+    Ok(if arguments.check_only && !readiness.ready {
+        reply.next_step("Call again without `check_only`.")
+    } else {
+        reply
+    })
+}

@@ -1,0 +1,41 @@
+//! Repairing a spec whose site has changed.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Answer, run};
+use crate::diagnostic::Exit;
+use crate::fetch::State;
+use crate::mcp::Service;
+use crate::mcp::reply::Reply;
+use crate::ops::repair::{self, Status};
+use crate::spec::Values;
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    name: String,
+    #[serde(default)]
+    params: Values,
+    #[serde(default)]
+    write: bool,
+}
+
+pub async fn repair(service: &Service, Arguments { name, params, write }: Arguments) -> Answer {
+    let inputs = run::typed(&*service.catalog.plan(&name)?, params);
+    let repair = match repair::repair(&service.context, &name, &inputs, None, write).await {
+        Ok(repair) => repair,
+        Err(failure) if failure.exit == Exit::Failed => {
+            let step = "Nothing was changed. Try `params` that have results, or else webmint_mint with `force`.";
+            return Ok(Reply::from(failure).next_step(step));
+        }
+        Err(failure) => return Err(failure.into()),
+    };
+    let step = match repair.status {
+        Status::Unchanged => "The tool fits today's page, so there is nothing to repair.",
+        Status::Proposed => "Nothing is changed yet. If `sample` is right, call again with `write`.",
+        Status::Written => "Run the tool again. Rows that changed wait for the user in `webmint review`.",
+    };
+    let body = json!({"name": name, "status": repair.status, "diff": repair.diff, "count": repair.rows, "cases": repair.cases});
+    let reply = Reply::new(State::Ok, body).untrusted().with_sample(&repair.sample);
+    Ok(reply.with_diagnostics(&repair.diagnostics).next_step(step))
+}
