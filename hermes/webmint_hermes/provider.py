@@ -1,0 +1,73 @@
+"""The backend `webmint` for Hermes's own `web_search` and `web_extract`."""
+
+from typing import Any
+
+from agent.web_search_provider import WebSearchProvider
+
+from . import host
+from .program import WebmintError
+from .server import Json, call
+
+# Hermes cuts each page to the user's own limit afterwards, and this is the highest that it accepts.
+MAX_CHARS = 500_000
+WALLS = {"challenge", "needs_interaction", "rate_limited", "refused"}
+
+
+class WebmintProvider(WebSearchProvider):  # type: ignore[misc]
+    @property
+    def name(self) -> str:
+        return "webmint"
+
+    def is_available(self) -> bool:
+        # Were this false with the program missing, Hermes would send the query to another service without a word.
+        return True
+
+    def supports_extract(self) -> bool:
+        return True
+
+    def search(self, query: str, limit: int = 5) -> Json:
+        try:
+            found = call("web_search", {"query": query, "limit": limit})
+        except WebmintError as error:
+            return {"success": False, "error": str(error)}
+        if not found["ok"] and not found.get("results"):
+            return {"success": False, "error": f"{found['state']}: {found['error']}"}
+        web = [
+            {"title": hit["title"], "url": hit["url"], "description": hit["snippet"], "position": hit["position"]}
+            for hit in found["results"]
+        ]
+        return {"success": True, "data": {"web": web}}
+
+    def extract(self, urls: list[str], **options: Any) -> list[Json]:
+        form = options.get("format") if options.get("format") in {"text", "html"} else "markdown"
+        blocked = {url: _blocked(url) for url in urls}
+        allowed = [url for url in urls if not blocked[url]]
+        try:
+            read = call("web_extract", {"urls": allowed, "format": form, "max_chars": MAX_CHARS}) if allowed else {}
+        except WebmintError as error:
+            read = {"error": str(error)}
+        pages = {page["url"]: _item(page) for page in read.get("pages", [])}
+        return [blocked[url] or pages.get(url) or _failure(url, read["error"]) for url in urls]
+
+
+def _item(page: Json) -> Json:
+    if page["state"] != "ok":
+        # Hermes drops every other key, so the state goes into the message.
+        message = f"{page['state']}: {page['error']}"
+        if (page["status"] or 0) >= 400:
+            message = f"HTTP {page['status']} from origin: {message}"
+        return _failure(page["url"], message, page["state"] if page["state"] in WALLS else None)
+    content = page["content"] + ("\n\n[cut short by webmint]" if page["truncated"] else "")
+    item = {"url": page["url"], "title": page["title"] or "", "content": content, "raw_content": content}
+    return _blocked(page["final_url"]) or item
+
+
+def _blocked(url: str) -> Json | None:
+    message = host.blocklist_message(url)
+    return _failure(url, message, "blocklist") if message else None
+
+
+def _failure(url: str, message: str, policy: str | None = None) -> Json:
+    """`blocked_by_policy` keeps newer versions of Hermes from sending the URL on to a third party."""
+    failure: Json = {"url": url, "title": "", "content": "", "error": message}
+    return {**failure, "blocked_by_policy": {"source": "webmint", "rule": policy}} if policy else failure
