@@ -60,7 +60,9 @@ def timed(command: list[str], folder: str, batch: int = 0) -> float:
     """The seconds that a command takes to print the right rows: once, or for each line of a batch."""
     environment = {**os.environ, "WEBMINT_ALLOW_PRIVATE_URLS": "1"}
     started = time.perf_counter()
-    ended = subprocess.run(command, cwd=folder, env=environment, input="{}\n" * batch, text=True, capture_output=True)
+    ended = subprocess.run(
+        command, cwd=folder, env=environment, input="{}\n" * batch, text=True, capture_output=True, check=False
+    )
     took, output = time.perf_counter() - started, ended.stdout
     if ended.returncode:
         sys.exit(ended.stderr)

@@ -1,0 +1,118 @@
+"""What a warm MCP tool call adds to the site's own time, and whether 50 calls at once are all answered.
+
+Usage: python3 benches/mcp.py --bin target/release/webmint
+
+The client is a few lines of JSON-RPC on stdio, so that the figure is the server's and not an SDK's.
+"""
+
+import argparse
+import http.client
+import json
+import multiprocessing
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from multiprocessing.queues import SimpleQueue
+from pathlib import Path
+from typing import Any
+
+ROWS, CALLS, AT_ONCE, SLOW_SECONDS, TARGET_MS = 30, 500, 50, 0.2, 5.0
+ITEM = '<li class="product"><h3><a href="/p/{0}">Mug number {0}</a></h3><span class="price">${0}.50</span></li>'
+PAGE = f"<!doctype html><title>Shop</title><ul>{''.join(map(ITEM.format, range(ROWS)))}</ul>".encode()
+
+
+class Shop(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_GET(self) -> None:
+        if self.path.endswith("slow"):
+            time.sleep(SLOW_SECONDS)
+        self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n" % len(PAGE) + PAGE)
+
+
+def serve(ports: SimpleQueue[int]) -> None:
+    ThreadingHTTPServer.request_queue_size = 2 * AT_ONCE
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Shop)
+    ports.put(server.server_port)
+    server.serve_forever()
+
+
+class Client:
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self.requests, self.answers, self.sent = process.stdin, process.stdout, 0
+        hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "0"}}
+        self.send({"id": 0, "method": "initialize", "params": hello})
+        self.answers.readline()
+        self.send({"method": "notifications/initialized"})
+
+    def send(self, message: dict[str, Any]) -> None:
+        self.requests.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.requests.flush()
+
+    def call(self, query: str, times: int = 1) -> int:
+        """Sends all the calls before it reads an answer. Returns how many gave all the rows."""
+        for _ in range(times):
+            self.sent += 1
+            self.send({"id": self.sent, "method": "tools/call", "params": {"name": "shop", "arguments": {"q": query}}})
+        results = [json.loads(self.answers.readline())["result"]["structuredContent"] for _ in range(times)]
+        return sum(len(result["rows"]) == ROWS for result in results)
+
+
+def milliseconds(work: Callable[[], bool]) -> list[float]:
+    times = []
+    for _ in range(CALLS + 20):
+        started = time.perf_counter()
+        assert work()
+        times.append((time.perf_counter() - started) * 1000)
+    return sorted(times[20:])
+
+
+def measure(program: Path, project: Path, port: int) -> bool:
+    fields = {"title": "h3", "url": "a@href", "price": {"from": ".price", "type": "number"}}
+    url = f"http://127.0.0.1:{port}/?q={{q}}"
+    (project / "specs").mkdir()
+    spec = {"name": "shop", "kind": "dom", "url_template": url, "item_selector": "li.product", "fields": fields}
+    (project / "specs" / "shop.json").write_text(json.dumps(spec))
+
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+
+    def get() -> bool:
+        connection.request("GET", "/")
+        return connection.getresponse().read() == PAGE
+
+    site = statistics.median(milliseconds(get))
+    environment = {**os.environ, "WEBMINT_ALLOW_PRIVATE_URLS": "1", "NO_PROXY": "127.0.0.1"}
+    command = [str(program), "mcp", "--project", str(project)]
+    with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        client = Client(process)
+        calls = milliseconds(lambda: client.call("mug") == 1)
+        started = time.perf_counter()
+        answered = client.call("slow", AT_ONCE)
+        together = time.perf_counter() - started
+        client.requests.close()
+
+    call, tail = statistics.median(calls), calls[len(calls) * 95 // 100]
+    print(f"the site alone   {site:.2f} ms (median of {CALLS}; {ROWS} rows)")
+    print(f"a warm call      {call:.2f} ms (95th percentile {tail:.2f} ms)")
+    print(f"the call adds    {call - site:.2f} ms (target: under {TARGET_MS:.0f} ms)")
+    print(f"{AT_ONCE} calls at once {answered} answered in {together:.2f} s (the site takes {SLOW_SECONDS} s for each)")
+    return call - site < TARGET_MS and answered == AT_ONCE
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=Path("target/release/webmint"))
+    program = parser.parse_args().bin
+    ports: SimpleQueue[int] = multiprocessing.SimpleQueue()
+    multiprocessing.Process(target=serve, args=(ports,), daemon=True).start()
+    with tempfile.TemporaryDirectory() as project:
+        return 0 if measure(program, Path(project), ports.get()) else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,123 @@
+"""A small site on loopback: a shop, a wall before it, a search engine and a model's endpoint."""
+
+import html
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+KINDS = ["Blue stoneware", "Tall enamel", "Hand-thrown", "Speckled", "Travel", "Tiny porcelain", "Copper", "Striped"]
+
+WALL = """<title>Before you continue</title><h1>Before you continue</h1><p>We use cookies.</p>
+<form method="post" action="/consent"><button>Accept all</button></form>"""
+
+RESULTS = """<div id="links"><div class="result"><h2><a class="result__a" href="https://shop.example/#top">Mugs</a></h2>
+<a class="result__snippet">All about mugs.</a></div></div>"""
+
+
+def listing(word, count=8, item="product", title="name"):
+    items = "".join(
+        f'<li class="{item}"><h3 class="{title}"><a href="/p/{word}-{n}">{KINDS[n % 8]} {word} {n}</a></h3>'
+        f'<span class="price">${n + 3}.50</span></li>'
+        for n in range(count)
+    )
+    return (
+        f'<title>Shop</title><nav><a href="/">Home</a></nav><main><h1>Results</h1><ul id="results">{items}</ul></main>'
+    )
+
+
+def two_lists():
+    """Neither is more the page's subject than the other."""
+    new = "".join(f'<li><a href="/new/{n}">{kind} mug</a> <b>${n + 3}.50</b></li>' for n, kind in enumerate(KINDS))
+    used = "".join(f'<li><i>${n}.25</i> <a href="/used/{n}">{kind} jug</a></li>' for n, kind in enumerate(KINDS))
+    return f'<title>Shop</title><ul class="new">{new}</ul><ol class="used">{used}</ol>'
+
+
+class Shop(ThreadingHTTPServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests, self.clients, self.prompts = [], set(), []
+        self.redesigned = False
+        self.model_answers = []
+        self.crowd = threading.Barrier(50, timeout=30)
+        self.hanging, self.hung_up = threading.Event(), threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def spec(self, name="shop", path="/search", **more):
+        return {
+            "name": name,
+            "kind": "dom",
+            "task": "Search the shop",
+            "url_template": f"{self.url}{path}?q={{query}}",
+            "item_selector": "li.product",
+            "fields": {"title": "h3", "url": "a@href", "price": {"from": ".price", "type": "number"}},
+            **more,
+        }
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def send(self, body, status=200, kind="text/html", **headers):
+        self.send_response(status)
+        for name, value in {"Content_Type": kind, "Content_Length": len(body.encode()), **headers}.items():
+            self.send_header(name.replace("_", "-"), value)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def do_GET(self):
+        shop, url = self.server, urlsplit(self.path)
+        shop.requests.append(self.path)
+        shop.clients.add(self.client_address)
+        word = html.escape(parse_qs(url.query).get("q", ["mug"])[0])
+        match url.path:
+            case "/search" if shop.redesigned:
+                self.send(listing(word, item="card", title="heading"))
+            case "/search":
+                self.send(listing(word))
+            case "/two":
+                self.send(two_lists())
+            case "/huge":
+                self.send(listing(word, count=2).replace("</h3>", " and so on" * 20_000 + "</h3>", 1))
+            case "/long":
+                self.send(listing(word, count=2000))
+            case "/walled":
+                self.send(listing(word) if "consent=1" in self.headers.get("Cookie", "") else WALL)
+            case "/form":
+                self.send('<form action="/search"><input name="q" aria-label="Query"><input type="file" id="f"></form>')
+            case "/crowd":
+                shop.crowd.wait()
+                self.send(listing(word))
+            case "/slow":
+                time.sleep(1)
+                self.send(listing(word))
+            case "/hang":
+                shop.hanging.set()
+                self.rfile.read(1)
+                shop.hung_up.set()
+            case _:
+                self.send("<h1>Not found</h1>", 404)
+
+    def do_POST(self):
+        shop, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        shop.requests.append(self.path)
+        if self.path == "/consent":
+            self.send("", 303, Location="/walled?q=mug", Set_Cookie="consent=1")
+        elif self.path == "/html/":
+            self.send(RESULTS)
+        elif self.path.endswith("/chat/completions") and shop.model_answers:
+            shop.prompts.append(json.loads(body)["messages"][-1]["content"])
+            message = {"role": "assistant", "content": shop.model_answers.pop(0)}
+            choice = {"index": 0, "finish_reason": "stop", "message": message}
+            self.send(json.dumps({"id": "1", "model": "scripted", "choices": [choice]}), kind="application/json")
+        else:
+            self.send('{"error": {"message": "no answer is scripted"}}', 400, "application/json")

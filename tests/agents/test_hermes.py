@@ -1,0 +1,176 @@
+"""The plugin, installed and called by the real Hermes."""
+
+import json
+import os
+import runpy
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+
+
+class Hermes:
+    def __init__(self, folder, environment, shop):
+        self.folder, self.shop, self.bin = folder, shop, Path(os.environ["WEBMINT_TEST_HERMES"]) / "bin"
+        self.home = folder / "hermes-home"
+        self.home.mkdir()
+        # Whatever Hermes would ask of the internet ends at the loopback site, which is no proxy.
+        proxy = {"HTTPS_PROXY": shop.url, "NO_PROXY": "127.0.0.1"}
+        self.environment = {**environment, **proxy, "HERMES_HOME": str(self.home)}
+
+    def run(self, *command, stdin=""):
+        done = subprocess.run(
+            command, cwd=self.folder, env=self.environment, input=stdin, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def configure(self, **security):
+        # JSON is YAML.
+        model = {"provider": "custom", "default": "scripted", "base_url": f"{self.shop.url}/v1", "api_key": "none"}
+        web = {"search_backend": "webmint", "extract_backend": "webmint"}
+        config = {"model": model, "web": web, "security": security}
+        (self.home / "config.yaml").write_text(json.dumps(config))
+
+    def install_from_git(self, program):
+        repository = self.folder / "repository"
+        shutil.copytree(HERE.parent.parent / "hermes", repository / "hermes")
+        git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@shop.example"]
+        for arguments in [["init"], ["add", "."], ["commit", "-m", "The plugin"]]:
+            self.run(*git, *arguments)
+        self.run(self.bin / "hermes", "plugins", "install", f"{repository.as_uri()}#hermes", "--enable")
+        self.environment["WEBMINT_BIN"] = str(program)
+
+    def install_from_wheel(self):
+        (wheel,) = Path(os.environ["WEBMINT_TEST_WHEELS"]).glob("*.whl")
+        self.run(self.bin / "pip", "install", "--no-index", wheel)
+        self.run(self.bin / "hermes", "plugins", "enable", "webmint")
+
+    def calls(self, *calls):
+        results = self.folder / "results.json"
+        self.run(self.bin / "python", HERE / "in_hermes.py", results, stdin=json.dumps(calls))
+        return json.loads(results.read_text())
+
+    def uninstall_wheel(self):
+        if (self.bin / "webmint").exists():
+            self.run(self.bin / "pip", "uninstall", "--yes", "webmint")
+
+
+@pytest.fixture
+def hermes(tmp_path, environment, shop):
+    hermes = Hermes(tmp_path, environment, shop)
+    hermes.uninstall_wheel()
+    yield hermes
+    hermes.uninstall_wheel()
+
+
+def mint(shop, name):
+    url = f"{shop.url}/search?q=mug"
+    return "webmint_mint", {"url": url, "task": "Search the shop", "name": name, "example_params": {"query": "mug"}}
+
+
+@pytest.mark.parametrize("source", ["git", "wheel"])
+def test_hermes_mints_runs_searches_and_extracts(hermes, shop, program, source):
+    hermes.configure(allow_private_urls=True)
+    hermes.install_from_git(program) if source == "git" else hermes.install_from_wheel()
+    spec = {"item_selector": "li.product", "fields": {"product": "h3", "cost": ".price"}}
+    shop.model_answers = [json.dumps({**spec, "item_selector": "li.nothing"}), f"```json\n{json.dumps(spec)}\n```"]
+    minted, ran, unaided, removed, listed, found, read, ready = hermes.calls(
+        mint(shop, "shop"),
+        ("webmint_run", {"name": "shop", "params": {"query": "lamp"}}),
+        mint(shop, "unaided"),
+        ("webmint_remove", {"name": "unaided"}),
+        ("webmint_list", {}),
+        ("web_search", {"query": "mugs", "limit": 3}),
+        ("web_extract", {"urls": [f"{shop.url}/gone", f"{shop.url}/search"], "format": "markdown"}),
+        ("webmint_setup", {"check_only": True}),
+    )
+    assert minted["ok"] and "li.nothing" in shop.prompts[1], "the host's model wrote it, at its second try"
+    assert json.loads((hermes.home / "webmint/fixtures/shop/meta.json").read_text())["minted"]["by"] == "model:scripted"
+    assert ran["items"][0] == {"product": "Blue stoneware lamp 0", "cost": "$3.50"} and ran["untrusted"]
+    assert unaided["by"] == "induction" and "no answer is scripted" in str(unaided["diagnostics"]), (
+        "induction stands when the model fails"
+    )
+    assert removed["ok"] and [(tool["name"], tool["verified"]) for tool in listed["tools"]] == [("shop", True)]
+    hit = {"title": "Mugs", "url": "https://shop.example/", "description": "All about mugs.", "position": 1}
+    assert found == {"success": True, "data": {"web": [hit]}}
+    gone, page = read["results"]
+    assert gone["error"].startswith("HTTP 404 from origin: not_found")
+    assert f"[Copper mug 6]({shop.url}/p/mug-6)" in page["content"]
+    assert ready["ready"]
+
+
+def test_hermes_own_url_settings_hold(hermes, shop, program):
+    hermes.configure(website_blocklist={"enabled": True, "domains": ["localhost"]})
+    hermes.install_from_git(program)
+    listed = ("webmint_mint", {"url": shop.url.replace("127.0.0.1", "localhost"), "task": "Search the shop"})
+    private, blocked = hermes.calls(mint(shop, "shop"), listed)
+    assert private["state"] == "refused" and "website policy" in blocked["error"]
+    assert not [target for target in shop.requests if target.startswith("/search")]
+
+
+def test_advice_names_only_tools_that_hermes_has(hermes, shop, program):
+    hermes.configure(allow_private_urls=True)
+    hermes.install_from_git(program)
+    specs = hermes.home / "webmint" / "specs"
+    specs.mkdir(parents=True)
+    for spec in [shop.spec("moved", item_selector="li.gone"), shop.spec("walled", "/walled")]:
+        (specs / f"{spec['name']}.json").write_text(json.dumps({**spec, "render": "http"}))
+    results = hermes.calls(*[("webmint_run", {"name": name, "params": {"query": "a"}}) for name in ["moved", "walled"]])
+    assert [result["state"] for result in results] == ["drift", "needs_interaction"]
+    assert all("mint" in result["next_step"].lower() and "webmint_page" not in str(result) for result in results)
+
+
+def test_an_interrupt_ends_the_call_and_not_the_server(hermes, shop, program):
+    hermes.configure(allow_private_urls=True)
+    hermes.install_from_git(program)
+    listing, hanging = ("webmint_list", {}), ("webmint_mint", {"url": f"{shop.url}/hang", "task": "Wait"})
+    _, interrupted, after = hermes.calls(listing, ("interrupted", hanging), listing)
+    assert "interrupted" in interrupted["error"] and after["ok"]
+
+
+def test_the_plugin_agrees_with_the_program(program):
+    plugin = HERE.parent.parent / "hermes"
+    version = subprocess.check_output([program, "--version"], text=True).split()[1]
+    assert f"version: {version}\n" in (plugin / "plugin.yaml").read_text()
+    served = {tool["name"]: tool["inputSchema"] for tool in json.loads((HERE / "tools.snapshot.json").read_text())}
+    for tool in runpy.run_path(plugin / "webmint_hermes" / "schemas.py")["SCHEMAS"]:
+        ours, theirs = tool["parameters"], served[tool["name"]]
+        assert set(ours["properties"]) - {"import_tools"} <= set(theirs["properties"])
+        assert ours["required"] == theirs.get("required", [])
+
+
+def test_a_missing_program_is_explained(hermes, tmp_path):
+    hermes.configure()
+    hermes.install_from_git(tmp_path / "nothing")
+    for result in hermes.calls(("webmint_list", {}), ("web_search", {"query": "mugs"})):
+        assert "cargo install" in result["error"]
+
+
+def test_a_program_that_stops_says_why(hermes, program):
+    hermes.configure()
+    hermes.install_from_git(program)
+    (hermes.home / "webmint").mkdir()
+    (hermes.home / "webmint" / "webmint.toml").write_text("[netwrok]")
+    assert "netwrok" in hermes.calls(("webmint_list", {}))[0]["error"]
+
+
+def test_the_tools_of_0_1_are_offered_and_imported(hermes, shop, program):
+    hermes.configure(allow_private_urls=True)
+    hermes.install_from_git(program)
+    old = hermes.home / "webmint" / "tools" / "old_shop" / "tool.json"
+    old.parent.mkdir(parents=True)
+    old.write_text(json.dumps(shop.spec("old_shop", fields={"title": "h3"}, version=1)))
+    before, imported, after, ran = hermes.calls(
+        ("webmint_list", {}),
+        ("webmint_setup", {"import_tools": True}),
+        ("webmint_list", {}),
+        ("webmint_run", {"name": "old_shop", "params": {"query": "mug"}}),
+    )
+    assert "old_shop" in before["import_offer"] and imported["ok"] and "import_offer" not in after
+    assert ran["count"] == 8 and old.exists()
+    (hermes.home / "webmint" / "specs" / "old_shop.json").unlink()
+    assert "old_shop" in hermes.run(hermes.bin / "hermes", "webmint", "import")
