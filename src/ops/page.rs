@@ -35,16 +35,17 @@ pub async fn look(context: &Context, handle: &str, most_chars: usize) -> Result<
 }
 
 pub async fn read(context: &Context, handle: &str, view: View) -> Result<Page, PageError> {
-    let response = settled(context, handle).await?;
-    let url = response.url.clone();
-    let fetched = Fetched { handle: Some(handle.into()), ..Fetched::judged(response, &mut Reader) };
-    Ok(Page::of(context, url, fetched, view).await)
+    let (response, fetched) = settled(context, handle).await?;
+    Ok(Page::of(context, response.url, fetched, view).await)
 }
 
-/// The page, once it has shown its content.
-pub async fn settled(context: &Context, handle: &str) -> Result<Response, PageError> {
-    let Fetched { state, reason, response, .. } = context.fetcher.pages().read(handle, &mut Reader).await;
-    response.ok_or(PageError { state, reason: reason.unwrap_or_default() })
+/// The page and its state, once it has shown its content.
+pub async fn settled(context: &Context, handle: &str) -> Result<(Response, Fetched), PageError> {
+    let fetched = context.fetcher.pages().read(handle, &mut Reader).await;
+    match fetched.response.clone() {
+        Some(response) => Ok((response, fetched)),
+        None => Err(PageError { state: fetched.state, reason: fetched.reason.unwrap_or_default() }),
+    }
 }
 
 /// Compiles a spec that is used once, on the page at `url`, and so may leave out its name, kind and URL.
@@ -62,6 +63,15 @@ pub fn plan(given: Value, url: &Url) -> Result<Plan, Failure> {
 }
 
 /// The plan's rows on this one page. Nothing is requested.
-pub fn rows(context: &Context, plan: &Plan, response: &Response) -> Result<Outcome, Failure> {
-    Runner::new(plan, &context.config, Source::InHand(response), Options::default())?.run_offline(&Values::new())
+pub fn rows(context: &Context, plan: &Plan, response: &Response, fetched: &Fetched) -> Result<Outcome, Failure> {
+    let runner = Runner::new(plan, &context.config, Source::InHand(response), Options::default())?;
+    let mut outcome = runner.run_offline(&Values::new())?;
+    // The HTML alone does not show that the page had not finished loading.
+    let is_unfinished = matches!(fetched.state, State::Partial | State::Error);
+    if is_unfinished && matches!(outcome.state, State::Ok | State::Empty | State::Drift) {
+        outcome.state = if outcome.rows.rows.is_empty() { State::Error } else { State::Partial };
+        let reason = fetched.reason.clone().unwrap_or_default();
+        outcome.diagnostics.insert(0, diagnostic::Diagnostic::error(&codes::PAGE_UNAVAILABLE, reason));
+    }
+    Ok(outcome)
 }

@@ -113,8 +113,8 @@ pub async fn extract(service: &Service, ExtractArguments { page, name, spec, win
         (None, Some(spec)) => page::plan(spec, &context.fetcher.pages().current(&page).await?.url)?.into(),
         (None, None) => return Ok(window.reply(page::read(context, &page, window.view()).await?)),
     };
-    let response = page::settled(context, &page).await?;
-    Ok(run::reply(&page::rows(context, &plan, &response)?, "rows", window.offset).with("page", page))
+    let (response, fetched) = page::settled(context, &page).await?;
+    Ok(run::reply(&page::rows(context, &plan, &response, &fetched)?, "rows", window.offset).with("page", page))
 }
 
 pub async fn close(service: &Service, Handle { page }: Handle) -> Answer {
