@@ -1,6 +1,7 @@
 //! Retrieval with a real Chromium.
 
 mod guard;
+mod handover;
 mod honesty;
 mod ladder;
 #[cfg(target_os = "linux")]

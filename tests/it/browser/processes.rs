@@ -21,7 +21,7 @@ fn processes(bench: &Bench) -> Vec<(String, String)> {
     found.collect()
 }
 
-fn scratch_folders(bench: &Bench) -> usize {
+pub fn scratch_folders(bench: &Bench) -> usize {
     let entries = fs::read_dir(bench.home()).unwrap().flatten();
     entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).count()
 }
