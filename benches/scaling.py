@@ -1,0 +1,221 @@
+#!/usr/bin/env python3
+"""Measure webmint's start-up, memory, early stop and growth, on pages that this script makes.
+
+    benches/scaling.py --bin target/release/webmint [loopback] [memory] [growth] [hostile]
+
+Needs curl and GNU time. It exits 1 when a figure misses its target.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+Spec = dict[str, Any]
+# What was measured, the figure, and whether it meets its target.
+Figures = Iterator[tuple[str, str, bool]]
+FIELDS = {"title": "h3", "url": "a@href", "price": ".price"}
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+ENVIRONMENT["WEBMINT_ALLOW_PRIVATE_URLS"] = "1"
+
+
+def row(number: int) -> str:
+    link = f'<a href="/mugs/{number}">Mug number {number}</a>'
+    return f'<li class="item"><h3>{link}</h3><span class="price">${number % 90 + 5}.50</span></li>\n'
+
+
+def listing(rows: int) -> str:
+    return f"<!doctype html><title>Mugs</title><h1>Mugs</h1><ul>{''.join(map(row, range(rows)))}</ul><p>End</p>"
+
+
+def large_page(charset: str) -> bytes:
+    """50 MB, with 20 rows at the start and 20 at the end."""
+    filler = '<div class="note"><p>Un café <b>très</b> long, <a href="/x">à lire</a> plus tard.</p></div>\n'
+    start, end = f"<meta charset={charset}>{listing(20)}", f"<ul>{''.join(map(row, range(20)))}</ul>"
+    return start.encode() + filler.encode(charset) * (50_000_000 // len(filler.encode(charset))) + end.encode()
+
+
+@dataclass
+class Bench:
+    binary: Path
+    folder: Path
+
+    def spec(self, items: str = "li.item", fields: dict[str, str] = FIELDS, **keys: object) -> str:
+        spec = {"name": "bench", "kind": "dom", "url_template": "https://shop.example/", "render": "http"}
+        (self.folder / "bench.json").write_text(json.dumps({**spec, "item_selector": items, "fields": fields, **keys}))
+        return "bench.json"
+
+    def page(self, content: str | bytes) -> str:
+        (self.folder / "page.html").write_bytes(content.encode() if isinstance(content, str) else content)
+        return "page.html"
+
+    def call(self, *command: object, status: int = 0) -> tuple[float, bytes]:
+        """The seconds that a command takes, and its output."""
+        words, start = list(map(str, command)), time.perf_counter()
+        done = subprocess.run(words, cwd=self.folder, env=ENVIRONMENT, capture_output=True, check=False)
+        if done.returncode != status:
+            sys.exit(f"{command} exited {done.returncode}:\n{done.stderr.decode()[:2000]}")
+        return time.perf_counter() - start, done.stdout
+
+    def best(self, *words: object, status: int = 0) -> float:
+        return min(self.call(self.binary, *words, status=status)[0] for _ in range(3))
+
+    def peak(self, *words: object) -> tuple[float, int]:
+        """Megabytes at most, and rows. A child of this process would count our own memory, so `time` starts it."""
+        _, output = self.call(shutil.which("time") or sys.exit("no GNU time"), "-f%M", "-opeak", self.binary, *words)
+        return int((self.folder / "peak").read_text()) * 1024 / 1e6, len(json.loads(output))
+
+
+@contextmanager
+def serve(body: bytes) -> Iterator[tuple[str, list[int]]]:
+    """A loopback server's URL, and the sizes of the pieces that it has sent."""
+    sent: list[int] = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            with suppress(ConnectionError):
+                for start in range(0, len(body), 1 << 16):
+                    sent.append(self.wfile.write(body[start : start + (1 << 16)]))
+
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/", sent
+        server.shutdown()
+
+
+def loopback(bench: Bench) -> Figures:
+    with serve(listing(30).encode()) as (url, _):
+        inputs = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
+        run = ("run", bench.spec(url_template=url + "?q={query}", input_schema=inputs), "query=mug")
+        curl = shutil.which("curl") or sys.exit("no curl")
+        pairs = [(bench.call(bench.binary, *run)[0], bench.call(curl, "-s", url)[0]) for _ in range(100)]
+    ours, theirs = (statistics.median(times) * 1000 for times in zip(*pairs, strict=True))
+    figure = f"{ours:.1f} ms, {ours / theirs:.2f} times curl's {theirs:.1f} ms"
+    yield "`run` against loopback, 30 rows", figure, ours <= 1.5 * theirs
+
+
+def memory(bench: Bench) -> Figures:
+    for charset in ("windows-1252", "utf-8"):
+        page = large_page(charset)
+        peak, rows = bench.peak("run", bench.spec(), "--from-file", bench.page(page))
+        yield f"a 50 MB file in {charset}, 40 matches", f"{peak:.0f} MB at peak", peak < 100 and rows == 40
+    peak, rows = bench.peak("run", bench.spec(fields={"list": "^ h3"}), "--from-file", "page.html")
+    yield "that file by tree", f"{peak:.0f} MB at peak", rows == 40
+    with serve(page) as (url, sent):
+        peak, rows = bench.peak("run", bench.spec(url_template=url))
+        yield "that page over HTTP", f"{peak:.0f} MB at peak", peak < 100 and rows == 40
+        whole = bench.best("run", bench.spec(url_template=url))
+        limited = bench.best("run", bench.spec(url_template=url, limit=10))
+        sent.clear()
+        peak, rows = bench.peak("run", bench.spec(url_template=url, limit=10))
+        figure = f"{limited * 1000:.0f} ms instead of {whole * 1000:.0f} ms, {peak:.0f} MB at peak"
+        yield "the same with `limit: 10`", figure, rows == 10 and sum(sent) < len(page) / 2
+
+
+def nested(depth: int) -> str:
+    """Fifty towers, so that the time is not mostly start-up."""
+    return ("<div><i>level</i>" * depth + "<b>core</b>" + "</div>" * depth) * 50
+
+
+def tenfold(what: str, seconds: Callable[[int], float], size: int) -> tuple[str, str, bool]:
+    small, large = seconds(size), seconds(10 * size)
+    figure = f"{large / small:.1f} times the time ({small * 1000:.0f} to {large * 1000:.0f} ms)"
+    return f"{what}, {size:,} to {10 * size:,}", figure, large < 13 * small
+
+
+def growth(bench: Bench) -> Figures:
+    def run(page: Callable[[int], str], items: str, field: str) -> Callable[[int], float]:
+        return lambda size: bench.best("run", bench.spec(items, {"f": field}), "--from-file", bench.page(page(size)))
+
+    def mint(page: Callable[[int], str]) -> Callable[[int], float]:
+        words = ("mint", "https://shop.example/", "--name", "minted", "--dry-run", "--from-file")
+        return lambda size: bench.best(*words, bench.page(page(size)))
+
+    def check(specs: int) -> float:
+        project = Bench(bench.binary, Path(tempfile.mkdtemp(dir=bench.folder)))
+        project.call(bench.binary, "init")
+        for number in range(specs):
+            spec = json.loads((project.folder / project.spec(name=f"shop_{number}", task="List mugs")).read_text())
+            (project.folder / "specs" / f"shop_{number}.json").write_text(json.dumps(spec))
+            project.call(bench.binary, "record", f"shop_{number}", "--from-file", project.page(listing(300)))
+        project.call(bench.binary, "check", "--accept")
+        return project.best("check")
+
+    for items, field in (
+        ("li.item", "h3"),
+        ("li.item", "^ li:last-child .price"),
+        ("li:has(.price)", "h3"),
+        ("li:contains(Mug)", "h3"),
+        ("li:nth-last-child(odd)", "h3"),
+        ("li:nth-last-of-type(n+2)", "h3"),
+        ("li:first-child ~ li:has(~ li:last-child)", "h3"),
+    ):
+        yield tenfold(f"rows, `{items}` with `{field}`", run(listing, items, field), 10_000)
+    for items, field in (
+        ("body div div", "i"),
+        ("div:has(b)", "b"),
+        ("div:contains(core)", "> i"),
+        ("div:not(:has(u)) i", "^ b"),
+        ("div", "> div:nth-last-child(1) > i, > b"),
+    ):
+        yield tenfold(f"nesting, `{items}` with `{field}`", run(nested, items, field), 200)
+    yield tenfold("rows, `mint`", mint(listing), 2_000)
+    yield tenfold("nesting, `mint`", mint(lambda depth: nested(depth).replace("level", "") + listing(20)), 200)
+    yield tenfold("specs, `check`", check, 20)
+
+
+def hostile(bench: Bench) -> Figures:
+    attributes = " ".join(f"a{number}" for number in range(200_000))
+    strays = "<u><div>" * 1000 + "<table><td>" + "</u>" * 10**6
+    for what, page, status in (
+        ("100,000 nested elements", "<div>" * 100_000 + listing(5), 3),
+        ("one attribute of 40 MB", f'<p class="{"x" * 40_000_000}">' + listing(5), 0),
+        ("200,000 attributes on one tag", f"<p {attributes}>" + listing(5), 0),
+        ("a million stray end tags, 2,000 deep", strays + listing(5), 0),
+    ):
+        for path, field in (("stream", "h3"), ("tree", "^ h3")):
+            words = ("run", bench.spec(fields={"f": field}), "--from-file", bench.page(page))
+            seconds = bench.call(bench.binary, *words, status=status)[0]
+            yield f"{what}, by {path}", f"{'refused' if status else 'read'} in {seconds * 1000:.0f} ms", seconds < 2
+
+
+def main() -> None:
+    measures = {each.__name__: each for each in (loopback, memory, growth, hostile)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--bin", type=Path, default=Path("target/release/webmint"))
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=f"{', '.join(measures)} (default: all)")
+    options = parser.parse_args()
+    if unknown := set(options.measures) - set(measures):
+        parser.error(f"no such measure: {', '.join(unknown)}")
+    missed = False
+    print("| measure | figure |\n|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options.bin.resolve(), Path(folder))
+        for name in options.measures or measures:
+            for what, figure, is_met in measures[name](bench):
+                print(f"| {what} | {figure}{'' if is_met else ' (misses its target)'} |", flush=True)
+                missed |= not is_met
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
