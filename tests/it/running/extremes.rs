@@ -15,7 +15,7 @@ fn both_paths() -> [Value; 2] {
 fn a_hundred_thousand_nested_elements_are_refused() {
     for opening in ["<div>", "<b>", "<table><td>", "<svg>", "<template>"] {
         for spec in both_paths() {
-            let page = listing(&["mug"]) + &opening.repeat(100_000);
+            let page = listing(&["mug"]) + opening.repeat(100_000).as_str();
             run_on(&page, spec).exits(3).says("more than 2048 deep").says("`nesting`").never_says("mug");
         }
     }
@@ -45,7 +45,7 @@ fn a_deeply_nested_selector_matches_or_is_refused() {
 /// A matcher that backtracks would try each way to choose 100 of the 500 ancestors.
 #[test]
 fn a_long_selector_that_almost_matches_a_deep_page_ends() {
-    let page = "<div>".repeat(500) + &listing(&["mug"]);
+    let page = "<div>".repeat(500) + listing(&["mug"]).as_str();
     for mut spec in both_paths() {
         for (top, code) in [("body", 0), ("main", 1)] {
             spec["item_selector"] = json!(format!("{top} {}li", "div ".repeat(100)));
