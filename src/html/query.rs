@@ -74,6 +74,11 @@ impl Query {
         }
     }
 
+    /// Its one item is the whole page.
+    pub(super) fn root() -> Self {
+        Self::new(None, &[], &[], Vec::new())
+    }
+
     /// Promises that the visitor reads nothing from the probes that pass, so that the stream need not keep them whole.
     pub fn with_unread_probes(mut self, is_unread: impl Fn(usize) -> bool) -> Self {
         self.probes.iter_mut().enumerate().for_each(|(index, probe)| probe.is_read = !is_unread(index));
@@ -111,10 +116,10 @@ impl Query {
         };
         // A stream that keeps everything builds most trees, in a fraction of html5ever's time and memory.
         let mut whole = WholePage { query: self, visitor: Some(new_visitor()) };
-        let stop = Self::new(None, &[], &[], Vec::new()).stream(body, encoding, options, &mut whole);
+        let stop = Self::root().stream(body, encoding, options, &mut whole);
         let visitor = match whole.visitor.filter(|_| stop == Stop::End) {
             Some(visitor) => visitor,
-            None => self.visit(&Tree::parse(&encoding.decode(body).0, max_depth)?, new_visitor()),
+            None => self.visit(&Tree::parse_with_html5ever(&encoding.decode(body).0, max_depth)?, new_visitor()),
         };
         Ok(Scan { visitor, route: Route::Tree(reason), stopped_early: false })
     }

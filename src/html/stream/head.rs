@@ -21,7 +21,8 @@ impl Builder<'_> {
         if self.phase == Phase::BeforeDoctype {
             let text = self.records.document.source.text(source, TextKind::Raw);
             let is_modern = text.eq_ignore_ascii_case("<!doctype html>");
-            self.records.document.quirks = !is_modern && Tree::parse(&text, usize::MAX).is_ok_and(|tree| tree.quirks);
+            self.records.document.quirks =
+                !is_modern && Tree::parse_with_html5ever(&text, usize::MAX).is_ok_and(|tree| tree.quirks);
             self.phase = Phase::BeforeHtml;
         }
     }

@@ -17,7 +17,7 @@ fn both_paths_give_chromiums_rows() {
     for case in serde_json::from_str::<Vec<Case>>(include_str!("cases.json")).unwrap() {
         let (query, fields) = compile(&case.items, &case.fields);
         let new = || Rows { fields: &fields, rows: Vec::new() };
-        let tree = Tree::parse(&case.html, MAX_DEPTH).unwrap();
+        let tree = Tree::parse_with_html5ever(&case.html, MAX_DEPTH).unwrap();
         assert_eq!(query.visit(&tree, new()).rows, case.rows, "{} by tree", case.name);
         let scan = query.scan(case.html.as_bytes(), None, MAX_DEPTH, new).unwrap();
         assert_eq!(scan.visitor.rows, case.rows, "{} by {:?}", case.name, scan.route);

@@ -66,7 +66,7 @@ impl Trial {
 
     fn by_tree(&self, page: &[u8]) -> Transcript {
         let text = self.encoding.decode_without_bom_handling(page).0;
-        let tree = Tree::parse(text.strip_prefix('\u{feff}').unwrap_or(&text), MAX_DEPTH).unwrap();
+        let tree = Tree::parse_with_html5ever(text.strip_prefix('\u{feff}').unwrap_or(&text), MAX_DEPTH).unwrap();
         self.query.visit(&tree, self.witness(usize::MAX)).seen
     }
 
@@ -134,6 +134,14 @@ fn the_tree_that_a_stream_builds_equals_html5evers() {
         (trial.query, trial.encoding) = (trial.query.clone().on_tree("^", "it reads the parent"), UTF_8);
         let scan = trial.query.scan(&page, Some("text/html; charset=utf-8"), MAX_DEPTH, || trial.witness(usize::MAX));
         assert_eq!(scan.unwrap().visitor.seen, trial.by_tree(&page), "seed {seed}, {}", trial.description);
+
+        let describe = |tree: Tree| {
+            let nodes: Vec<_> = tree.root().descendants().map(|element| element.nodes().count()).collect();
+            (tree.root().outer_html(), nodes, tree.quirks, tree.base_href().map(String::from))
+        };
+        let text = String::from_utf8(page).unwrap();
+        let (copied, parsed) = (Tree::parse(&text, MAX_DEPTH), Tree::parse_with_html5ever(&text, MAX_DEPTH));
+        assert_eq!(copied.map(describe), parsed.map(describe), "seed {seed}");
     });
 }
 

@@ -8,7 +8,11 @@ fn route(page: &str, items: &str, field: &str) -> Route {
     let (query, fields) = compile(items, &[field]);
     let new = || Rows { fields: &fields, rows: Vec::new() };
     let scan = query.scan(page.as_bytes(), None, MAX_DEPTH, new).unwrap();
-    assert_eq!(scan.visitor.rows, query.visit(&Tree::parse(page, MAX_DEPTH).unwrap(), new()).rows, "{page}");
+    assert_eq!(
+        scan.visitor.rows,
+        query.visit(&Tree::parse_with_html5ever(page, MAX_DEPTH).unwrap(), new()).rows,
+        "{page}"
+    );
     assert!(!scan.visitor.rows.is_empty(), "{page}");
     scan.route
 }
@@ -112,7 +116,7 @@ fn both_paths_refuse_a_page_past_the_nesting_limit() {
     let query = Query::new(Selector::parse("li").ok(), &[], &[], vec![]);
     for (divs, is_refused) in [(MAX_DEPTH - 2, false), (MAX_DEPTH - 1, true), (100_000, true)] {
         let page = "<div>".repeat(divs);
-        assert_eq!(Tree::parse(&page, MAX_DEPTH).is_err(), is_refused);
+        assert_eq!(Tree::parse_with_html5ever(&page, MAX_DEPTH).is_err(), is_refused);
         assert_eq!(query.scan(page.as_bytes(), None, MAX_DEPTH, || Count(0)).is_err(), is_refused);
     }
 }

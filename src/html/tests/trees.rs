@@ -54,7 +54,7 @@ fn a_small_page_that_multiplies_its_formatting_tags_is_refused() {
 fn a_tag_with_very_many_attributes_is_refused_but_a_long_one_is_not() {
     let many: String = (0..100_000).map(|n| format!(" a{n}")).collect();
     for page in [format!("<p{many}>"), format!("</p{many}>"), format!("<p{many} b='")] {
-        assert_eq!(Tree::parse(&page, MAX_DEPTH).err(), Some(Excess::Attributes));
+        assert_eq!(Tree::parse_with_html5ever(&page, MAX_DEPTH).err(), Some(Excess::Attributes));
     }
-    assert!(Tree::parse(&format!("<p title='{many}'>"), MAX_DEPTH).is_ok());
+    assert!(Tree::parse_with_html5ever(&format!("<p title='{many}'>"), MAX_DEPTH).is_ok());
 }

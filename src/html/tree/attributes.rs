@@ -69,13 +69,15 @@ impl<'t> Element<'t> {
     }
 
     fn decoded(self) -> &'t Attributes {
-        self.slot().attributes.get_or_init(|| {
-            let (source, namespace) = (self.tree().source, self.kind().namespace);
-            let mut seen = FxHashSet::default();
-            let named = source.attributes(self.tag()).map(|(name, value)| (source.name(name), value));
-            let first = named.filter(|(name, _)| seen.insert(name.clone()));
-            first.map(|(name, value)| (namespace.spell_attribute(&name).into(), source.value(value).into())).collect()
-        })
+        self.slot().attributes.get_or_init(|| self.decode_attributes())
+    }
+
+    pub(super) fn decode_attributes(self) -> Attributes {
+        let (source, namespace) = (self.tree().source, self.kind().namespace);
+        let mut seen = FxHashSet::default();
+        let named = source.attributes(self.tag()).map(|(name, value)| (source.name(name), value));
+        let first = named.filter(|(name, _)| seen.insert(name.clone()));
+        first.map(|(name, value)| (namespace.spell_attribute(&name).into(), source.value(value).into())).collect()
     }
 
     fn tag(self) -> Span {

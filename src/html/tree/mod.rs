@@ -1,6 +1,7 @@
 //! Elements and text in flat arrays, in document order, so that a subtree is a range and nothing needs recursion.
 
 mod attributes;
+mod copy;
 mod edit;
 mod element;
 mod excess;

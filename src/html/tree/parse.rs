@@ -14,7 +14,7 @@ const PIECE: usize = 4096;
 const LONG_TOKEN: usize = 8 * PIECE;
 
 impl Tree {
-    pub fn parse(text: &str, max_depth: usize) -> Result<Self, Excess> {
+    pub(in crate::html) fn parse_with_html5ever(text: &str, max_depth: usize) -> Result<Self, Excess> {
         let mut options = ParseOpts::default();
         // The decoder has taken the byte-order mark, and html5ever would drop one from the start of every piece.
         options.tokenizer.discard_bom = false;
