@@ -32,10 +32,10 @@ struct Mark {
 
 /// The page's HTML, and the row of each item that has one.
 pub fn marked(trace: &Trace) -> (String, Vec<Row>) {
-    let (mut marks, mut rows) = (HashMap::<Element, Mark>::new(), vec![]);
+    let (mut marks, mut rows) = (HashMap::<usize, Mark>::new(), vec![]);
     for item in trace.items().into_iter().take(if trace.reader.single { 1 } else { usize::MAX }) {
         let row = trace.row(item);
-        marks.entry(item).or_default().item = Some(row.is_some().then_some(rows.len() + 1));
+        marks.entry(item.index()).or_default().item = Some(row.is_some().then_some(rows.len() + 1));
         rows.extend(row);
         for (column, field) in trace.reader.fields.iter().enumerate() {
             let found = field.from.iter().find_map(|origin| {
@@ -43,13 +43,16 @@ pub fn marked(trace: &Trace) -> (String, Vec<Row>) {
                 let found = if field.all { expression.find_all(item) } else { Vec::from_iter(expression.find(item)) };
                 found.iter().any(|element| trace.read(*element, expression.attribute()).is_some()).then_some(found)
             });
-            found.into_iter().flatten().for_each(|element| marks.entry(element).or_default().columns.push(column));
+            found
+                .into_iter()
+                .flatten()
+                .for_each(|element| marks.entry(element.index()).or_default().columns.push(column));
         }
     }
     (serialize(trace, &marks), rows)
 }
 
-fn serialize(trace: &Trace, marks: &HashMap<Element, Mark>) -> String {
+fn serialize(trace: &Trace, marks: &HashMap<usize, Mark>) -> String {
     let mut html = String::new();
     // Not by recursion, since pages may nest deeply.
     let mut open = vec![];
@@ -61,8 +64,8 @@ fn serialize(trace: &Trace, marks: &HashMap<Element, Mark>) -> String {
                 html += &format!("<style>{}</style>", element.raw_text().replace('<', "\\3c "));
             }
             Some(Node::Element(element)) => {
-                if let Some(name) = shown_as(element, marks.contains_key(&element)) {
-                    start_tag(trace, element, name, marks.get(&element), &mut html);
+                if let Some(name) = shown_as(element, marks.contains_key(&element.index())) {
+                    start_tag(trace, element, name, marks.get(&element.index()), &mut html);
                     open.push((name, element.nodes()));
                 }
             }
