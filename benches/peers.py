@@ -91,7 +91,7 @@ def loosely(spec: Spec, rows: Rows) -> Rows:
 
     def value(name: str, text: str | None) -> str | None:
         if text and spec["fields"][name].endswith(LINKS):
-            text = unquote(urljoin(spec["url_template"], text.strip()))
+            text = unquote(urljoin(spec["url_template"], text.strip())).removesuffix("/")
         return "".join((text or "").split()) or None
 
     cleaned = [{name: value(name, text) for name, text in row.items()} for row in rows]
