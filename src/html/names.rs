@@ -31,7 +31,7 @@ pub fn authored_part(name: &str) -> Option<&str> {
         && hash.len() == 5
         && line.parse::<u32>().is_ok()
     {
-        return Some(&name[..name.len() - line.len() - hash.len() - 1]).filter(readable);
+        return Some(&name[..name.len() - line.len() - hash.len() - 1]).filter(|part| part.len() > 4);
     }
     // `File_local__hash` is told by its form, because one hash in fifty is all lower-case letters.
     if let Some((stem, hash)) = name.split_once("__")
@@ -83,6 +83,8 @@ fn is_random(part: &str) -> bool {
     let has_word = part.split(|c: char| c.is_ascii_digit()).any(|run| run.len() >= 4 && is_word(&run.to_lowercase()));
     !is_size(part)
         && (digits >= 4
+// StyleX starts each with `x1`.
+|| (part.len() >= 7 && part.starts_with("x1"))
             || (part.len() >= 5 && switches >= 3)
             || (part.len() >= 5 && switches == 2 && !has_word)
             || (part.len() >= 5 && has_both_cases && !is_camel_case(part))
@@ -96,7 +98,7 @@ mod tests {
     #[test]
     fn hashes_and_counters_are_generated() {
         let names = "css-1x2y3z css-qwkzrt sc-bdVaJa kXyZab jsx-2947163892 svelte-1hb2x9k Card_title__x7Kq2 jss42 \
-            _title_1x2y3_14 x1n2onr6 a8Pemb post-48213 :r1: Price-sc-1q2w3e-0 e1f2g3h40 Tile_name__abcde";
+            _title_1x2y3_14 x1n2onr6 x1lliihq a8Pemb post-48213 :r1: Price-sc-1q2w3e-0 e1f2g3h40 Tile_name__abcde";
         for name in names.split_whitespace() {
             assert!(is_generated_name(name), "{name}");
         }

@@ -56,11 +56,16 @@ pub fn identity<'t>(page: &Page<'t>, element: Element<'t>) -> Vec<Atom> {
     };
     let mut atoms = vec![atom(&tag, tag_cost, Kind::Tag)];
     for (order, (name, class)) in page.classes(element).take(24).enumerate() {
-        let is_known = class.words.last().is_some_and(|word| words::meaning(word).is_some());
+        let is_known = class.words.last().is_some_and(|word| words::meaning(word).is_some())
+            || class
+                .words
+                .iter()
+                .rev()
+                .take(2)
+                .any(|word| among(word, "item card tile product post result listing event job"));
         let doubt = if name.contains(|c: char| c.is_ascii_digit()) { 1.2 } else { 0.0 }
             + if name.contains("--") || name.starts_with('-') { 0.4 } else { 0.0 }
             + if is_known { 0.0 } else { 0.25 }
-            + if name.len() < 3 { 0.6 } else { 0.0 }
             + order.min(4) as f64 * 0.04
             + name.len() as f64 * 0.003;
         let css = format!(".{}", escape(name));

@@ -45,7 +45,7 @@ pub fn links<'a, 't>(table: &'a Table<'_, 't>, title: Option<&Column<'t>>) -> Ve
     for column in places(table, |cell| link(cell).is_some(), bonus) {
         let Some(pick) = Pick::new(table, column, Role::Link, Some("href")) else { continue };
         let is_repeat = links.iter().any(|earlier| pick.agreement(earlier, |own, other| own == other) >= 0.8);
-        if !is_repeat && pick.variety() > 0.2 && pick.fill() >= 0.3 {
+        if !is_repeat && pick.variety() > 0.2 && pick.fill() >= if table.items[0].name() == "tr" { 0.15 } else { 0.3 } {
             links.push(pick);
         }
     }
@@ -64,6 +64,8 @@ pub fn is_action(pick: &Pick) -> bool {
         let (path, query) = href.split_once('?').unwrap_or((href, ""));
         let steps = path.rsplit('/').take(3).filter(|step| step.len() < 16);
         href.starts_with('#')
+            || href.starts_with("mailto:")
+            || href.starts_with("tel:")
             || query.contains("=http")
             || query.contains("add-to-cart")
             || steps.into_iter().any(|step| words::mentions(step, words::ACTIONS))
@@ -85,16 +87,18 @@ pub fn images<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
     images
 }
 
+pub fn is_picture_file(address: &str) -> bool {
+    [".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif"].iter().any(|ending| address.contains(ending))
+}
+
 /// The attributes that name a picture, the plainest first.
 fn picture_attributes<'t>(element: Element<'t>) -> Vec<&'t str> {
-    let is_file =
-        |value: &str| [".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif"].iter().any(|ending| value.contains(ending));
     let holds = |name: &str, value: &str| match name {
         _ if value.starts_with("data:") || value.starts_with(['{', '[']) => false,
         "src" | "data-src" | "data-original" | "data-lazy-src" if element.name() == "img" => true,
         "srcset" | "data-srcset" | "poster" => true,
         "style" => value.contains("url("),
-        _ => name.starts_with("data-") && is_file(value),
+        _ => name.starts_with("data-") && is_picture_file(value),
     };
     let mut names: Vec<&str> = element.attributes().filter(|(name, value)| holds(name, value)).map(|it| it.0).collect();
     names.sort_by_key(|name| (*name != "src", name.contains("srcset"), *name != "data-src"));
@@ -163,10 +167,16 @@ fn is_data<'t>(page: &Page<'t>, element: Element<'t>, name: &str, value: &str) -
         return false;
     }
     match name {
-        "datetime" | "content" | "title" | "alt" | "aria-label" => true,
+        "content" => element.attribute("itemprop").is_none_or(|name| !among(&name, "position bestRating worstRating")),
+        "datetime" | "title" | "alt" | "aria-label" => true,
         "value" => matches!(element.name(), "data" | "meter" | "progress"),
         // `stars stars-4`
         "class" => page[element].text_length == 0 && page.has_word(element, "rating stars star"),
+        "src" => matches!(element.name(), "audio" | "video" | "source"),
+        // A custom element's attributes are its data.
+        _ if element.name().contains('-') && !name.starts_with("data-") => {
+            words::field_name(name).is_some_and(|name| name.1)
+        }
         _ => {
             let parts = name.strip_prefix("data-").map(words::split).unwrap_or_default();
             let is_plumbing = |word: &String| {
@@ -193,11 +203,15 @@ pub fn is_redundant(pick: &Pick, chosen: &[Pick], has_title: bool) -> bool {
     let name = pick.attribute.as_deref().unwrap_or_default();
     let overlaps = |own: &str, other: &str| {
         let (own, other) = (letters(own), letters(other));
-        own == other || (other.len() > 5 && own.contains(&other)) || (own.len() > 5 && other.contains(&own))
+        let number = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+        own == other
+            || (pick.shape() == Shape::Number && number(&own) == number(&other))
+            || (other.len() > 5 && own.contains(&other))
+            || (own.len() > 5 && other.contains(&own))
     };
     let is_id = |pick: &Pick| pick.attribute.as_deref().is_some_and(|name| name.ends_with("id"));
     let repeats = |other: &Pick| match other.role {
-        _ if name == "datetime" => pick.repeats(other),
+        _ if name == "datetime" || name == "src" => pick.repeats(other),
         _ if is_id(pick) => is_id(other) || pick.repeats(other),
         Role::Link => pick.shape() == Shape::Address,
         _ if pick.shape() == Shape::Address => {
@@ -208,7 +222,9 @@ pub fn is_redundant(pick: &Pick, chosen: &[Pick], has_title: bool) -> bool {
     };
     // Tooltips and captions mostly say again what the record shows.
     let is_caption = matches!(name, "title" | "alt" | "aria-label");
-    let is_fact = pick.shape() != Shape::Text || pick.texts().all(|text| is_rating(text));
+    let is_fact = !matches!(pick.shape(), Shape::Text | Shape::Number)
+        || (pick.shape() == Shape::Number && name != "alt")
+        || pick.texts().all(|text| is_rating(text));
     chosen.iter().any(repeats) || (is_caption && has_title && !is_fact) || (is_id(pick) && pick.variety() < 0.9)
 }
 

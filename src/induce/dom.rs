@@ -6,15 +6,16 @@ use super::examples::{self, Example};
 use super::field::{Field, list_fields};
 use super::page::Page;
 use super::records::Records;
-use super::{Candidate, Hints, MOST_CANDIDATES, fields, items, paging, rank};
-use crate::html::Element;
+use super::region::Region;
+use super::{Candidate, Hints, MOST_CANDIDATES, empty, fields, items, paging, rank};
 
 /// Lists that score less than this share of the best are not worth their columns.
 const LEAST_SHARE: f64 = 0.08;
 
-pub fn lists(page: &Page, hints: &Hints) -> Vec<Candidate> {
-    let lists = rank::lists(page, hints, |_| true);
-    let mut seen: Vec<Vec<Element>> = Vec::new();
+pub fn lists<'t>(page: &Page<'t>, hints: &Hints) -> Vec<Candidate> {
+    let mut lists = rank::lists(page, hints, |_| true);
+    lists.retain(|list| !list.is_menu(page));
+    let mut seen: Vec<Records> = Vec::new();
     let mut candidates: Vec<Candidate> = Vec::new();
     for list in lists.iter().take(MOST_CANDIDATES * 2) {
         if candidates.len() == MOST_CANDIDATES
@@ -23,11 +24,17 @@ pub fn lists(page: &Page, hints: &Hints) -> Vec<Candidate> {
             break;
         }
         let Some((css, records, exactness)) = selected(page, &list.records) else { continue };
-        if !seen.contains(&records.items) {
+        // A card and the wrapper around it are one choice.
+        let is_same = |other: &Records<'t>| {
+            let pairs = || other.items.iter().zip(&records.items);
+            other.items.len() == records.items.len()
+                && pairs().all(|(one, other)| one.contains(*other) || other.contains(*one))
+        };
+        if !seen.iter().any(is_same) {
             let fields = fields::choose(page, &records);
             candidates
                 .extend((!fields.is_empty()).then(|| candidate(page, &css, &records, &fields, list.score * exactness)));
-            seen.push(records.items);
+            seen.push(records);
         }
     }
     candidates
@@ -63,5 +70,8 @@ fn candidate<'t>(page: &Page<'t>, css: &str, records: &Records<'t>, fields: &[Fi
         let identity = fields.iter().find(|field| field.is_key && field.is_unique());
         keys.extend(identity.map(|field| ("key", json!([field.name]))));
     }
-    Candidate::new(keys, score, css, fields)
+    let is_aside = records.items[0].parent().is_some_and(|parent| page[parent].region >= Region::Secondary);
+    let is_denied =
+        empty::denials(page).any(|text| records.items.iter().take(200).all(|item| !page.text(*item).contains(text)));
+    Candidate { is_doubtful: is_aside || is_denied, ..Candidate::new(keys, score, css, fields) }
 }

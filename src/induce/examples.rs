@@ -5,12 +5,13 @@ use regex::escape;
 use super::columns::Table;
 use super::field::Field;
 use super::fields::read;
+use super::naming::markup_name;
 use super::page::{Page, subtree};
 use super::pick::letters;
 use super::records::Records;
 use super::shape::{distinct, share};
-use super::texts::is_unit;
 use super::typing::Typing;
+use super::units::is_unit;
 use crate::diagnostic::{Diagnostic, codes, quoted};
 use crate::html::Element;
 
@@ -226,7 +227,16 @@ pub fn fields<'t>(page: &Page<'t>, records: &Records<'t>, examples: &[Example<'t
                 );
                 let variety = share(distinct(values.iter().flatten()), values.len());
                 let elsewhere = if row == shown { 0.0 } else { 0.5 };
-                let merit = column.merit() - lost - cut.min(0.1) + 0.05 * variety - sighting.penalty() - elsewhere;
+                // A box with the price in it also holds the former price, in a record that has one.
+                let has_struck = |cell: Element<'t>| {
+                    page.within(cell).take(20).any(|it| page[it].is_struck && page[it].text_length > 0)
+                };
+                let is_mixed =
+                    sighting.attribute.is_none() && !has_struck(sighting.element) && column.elements().any(has_struck);
+                let is_namesake = markup_name(page, sighting.element).is_some_and(|name| name.text == example.name);
+                let standing = if is_mixed { -0.3 } else { 0.0 } + if is_namesake { 0.02 } else { 0.0 };
+                let merit =
+                    column.merit() + standing - lost - cut.min(0.1) + 0.05 * variety - sighting.penalty() - elsewhere;
                 options.push((merit, column, sighting));
             }
         }

@@ -10,12 +10,12 @@ use super::pick::{Pick, Role};
 use super::records::Records;
 use super::shape::Shape;
 use super::typing::Typing;
-use super::words::{among, snake_case};
+use super::words::{self, among, snake_case};
 use super::{attributes, texts};
 use crate::html::{Element, Expression};
 
 const MOST_FIELDS: usize = 16;
-const MOST_OTHER_LINKS: usize = 3;
+const MOST_OTHER_LINKS: usize = 4;
 
 pub fn choose<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Field> {
     let table = Table::new(page, records, &[]);
@@ -25,11 +25,15 @@ pub fn choose<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Field> {
     let has_title = picks.iter().any(|pick| pick.shape() == Shape::Text && pick.fill() > 0.8 && pick.variety() > 0.5);
     picks.sort_by_key(Pick::place);
     let shown_title = has_title.then(|| title(page, &picks)).flatten().map(|at| picks[at].column);
-    let lists: Vec<&Column> = picks.iter().filter(|pick| pick.field.all).map(|pick| pick.column).collect();
+    let look =
+        |pick: &Pick<'_, 't>| [pick.model(), page.core(pick.model())].map(|it| (page[it].tag_path, page[it].family));
+    let lists: Vec<_> = picks.iter().filter(|pick| pick.field.all).flat_map(look).collect();
     let links = attributes::links(&table, shown_title).into_iter();
-    picks.extend(links.filter(|link| {
-        !lists.iter().any(|list| attributes::is_on(link.column, list) && page[link.model()].text_owners <= 1)
-    }));
+    let is_listed = |link: &Pick<'_, 't>| {
+        look(link).iter().any(|it| lists.contains(it))
+            && !shown_title.is_some_and(|title| attributes::is_on(link.column, title))
+    };
+    picks.extend(links.filter(|link| !is_listed(link)));
     picks.extend(attributes::images(&table));
     for pick in data {
         let has_title = has_title || picks.iter().any(|it| it.role == Role::Attribute && it.shape() == Shape::Text);
@@ -42,7 +46,7 @@ pub fn choose<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Field> {
     let has_title = title(page, &picks).inspect(|at| picks[..=*at].rotate_right(1)).is_some();
     let title = picks.first().filter(|_| has_title).map(|pick| pick.column);
     name(page, records, &mut picks, has_title);
-    let main = main_link(title, &links).map(|at| links.remove(at));
+    let main = main_link(page, title, &links).map(|at| links.remove(at));
     let others: Vec<Field> = links.iter().filter_map(|link| other_link(page, link, main.as_ref(), &picks)).collect();
     let most = MOST_FIELDS.max(if records.items[0].name() == "tr" { records.items[0].child_count() + 4 } else { 0 });
     while picks.len() > most {
@@ -101,12 +105,8 @@ fn name<'t>(page: &Page<'t>, records: &Records<'t>, picks: &mut [Pick<'_, 't>], 
         let name = match header {
             Some(header) if !used.contains(&header) => header,
             Some(header) if markup.is_none() => format!("{header}_{own}"),
-            _ if at == 0 && has_title && pick.shape() == Shape::Text && !is_known => {
-                if pick.length() > 150.0 {
-                    "text".into()
-                } else {
-                    "title".into()
-                }
+            _ if at == 0 && has_title && naming::is_wordy(page, pick) && (!is_known || own == "date") => {
+                if pick.length() > 150.0 { "text".into() } else { "title".into() }
             }
             _ if at > 0 && among(&own, "title name") && used.iter().any(|name| among(name, "title name")) => {
                 "subtitle".into()
@@ -122,6 +122,21 @@ fn name<'t>(page: &Page<'t>, records: &Records<'t>, picks: &mut [Pick<'_, 't>], 
         used.push(name.clone());
         pick.field.name = name;
     }
+    for at in 1..picks.len() {
+        let is_namesake = |other: &&Pick| other.field.name == picks[at].field.name && other.role == picks[at].role;
+        let word = picks[..at]
+            .iter()
+            .find(is_namesake)
+            .and_then(|other| naming::distinction(page, picks[at].model(), other.model()));
+        if let Some(word) = word {
+            let name = &mut picks[at].field.name;
+            if let Some(meaning) = words::meaning(&word) {
+                *name = meaning.into();
+            } else if !among(name, "text label count description tag") && *name != word {
+                *name = format!("{word}_{name}");
+            }
+        }
+    }
     if !used.iter().any(|name| name == "price")
         && let Some(only) = picks.iter_mut().find(|pick| pick.field.name == "old_price" && pick.fill() > 0.8)
     {
@@ -136,13 +151,13 @@ fn name<'t>(page: &Page<'t>, records: &Records<'t>, picks: &mut [Pick<'_, 't>], 
 }
 
 /// The link on the title, or else the likeliest to lead to the record's own page.
-fn main_link<'t>(title: Option<&Column<'t>>, links: &[Pick<'_, 't>]) -> Option<usize> {
+fn main_link<'t>(page: &Page<'t>, title: Option<&Column<'t>>, links: &[Pick<'_, 't>]) -> Option<usize> {
     let worth = |at: &usize| {
         let link = &links[*at];
         let is_on_title = title.is_some_and(|title| attributes::is_on(link.column, title));
         let standing = if is_on_title {
             2.0
-        } else if attributes::is_action(link) {
+        } else if attributes::is_action(link) || is_one_of_many(page, link) {
             -2.0
         } else {
             0.0
@@ -150,6 +165,16 @@ fn main_link<'t>(title: Option<&Column<'t>>, links: &[Pick<'_, 't>]) -> Option<u
         standing + link.fill() + link.variety() - 0.02 * *at as f64
     };
     (0..links.len()).max_by(|a, b| worth(a).total_cmp(&worth(b))).filter(|at| worth(at) > 0.9)
+}
+
+/// Whether the link stands in a run of authors or tags.
+fn is_one_of_many<'t>(page: &Page<'t>, link: &Pick<'_, 't>) -> bool {
+    let model = link.model();
+    let is_peer =
+        |it: Element<'t>| it.name() == "a" && page[it].family == page[model].family && page[it].text_length > 0;
+    let has_peer = |cell: &Element<'t>| cell.next_sibling().into_iter().chain(cell.previous_sibling()).any(is_peer);
+    link.cells().filter(has_peer).count() * 4 > link.cells().count()
+        && link.cells().any(|cell| page.text(cell) != page.text(model))
 }
 
 /// A further link, if something says what it leads to.
@@ -160,11 +185,8 @@ fn other_link<'t>(
     picks: &[Pick<'_, 't>],
 ) -> Option<Field> {
     let is_part_of_main = main.is_some_and(|main| link.agreement(main, |own, main| own.starts_with(main)) > 0.6);
-    let is_peer = |it: Element<'t>| it.name() == "a" && page[it].family == page[link.model()].family;
-    let is_one_of_many =
-        link.cells().any(|cell| cell.next_sibling().into_iter().chain(cell.previous_sibling()).any(is_peer))
-            && link.cells().any(|cell| page.text(cell) != page.text(link.model()));
-    if is_part_of_main || is_one_of_many || attributes::is_action(link) || link.fill() < 0.5 {
+
+    if is_part_of_main || is_one_of_many(page, link) || attributes::is_action(link) {
         return None;
     }
     let labelled = picks

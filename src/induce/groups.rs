@@ -30,7 +30,21 @@ pub fn find<'t>(page: &Page<'t>) -> Vec<Group<'t>> {
             let cohesion = if shared_name(page, &members).is_some() { 0.9 } else { 0.6 };
             groups.push(Group { members, cohesion });
         }
-        groups.extend(parts.into_iter().map(|members| Group { members, cohesion: 1.0 }));
+        for members in parts {
+            // Where nothing has a class, a menu's rows may resemble the list's, and only their parents tell them apart.
+            let mut broods = partition(members.iter().copied(), |member| member.parent());
+            if broods.len() > 1 && page[members[0]].family == 0 {
+                broods.sort_by_key(|brood| std::cmp::Reverse(brood.len()));
+                groups.extend(
+                    broods
+                        .into_iter()
+                        .take(3)
+                        .filter(|brood| brood.len() >= 5)
+                        .map(|members| Group { members, cohesion: 0.6 }),
+                );
+            }
+            groups.push(Group { members, cohesion: 1.0 });
+        }
     }
     // Elements that are each alone in their parent are a column of some list, and not a list.
     groups.retain(|group| distinct(group.members.iter().map(|member| member.parent())) < group.members.len());
@@ -76,7 +90,9 @@ pub fn partition<T, K: std::hash::Hash + Eq>(items: impl Iterator<Item = T>, key
 }
 
 fn cluster<'t>(page: &Page<'t>, bucket: Vec<Element<'t>>) -> Vec<Vec<Element<'t>>> {
-    let mut variants = partition(bucket.into_iter(), |one| (hash(one.attribute("class")), page[*one].structure));
+    let cells = |one: &Element| if one.name() == "tr" { one.child_count() } else { 0 };
+    let mut variants =
+        partition(bucket.into_iter(), |one| (hash(one.attribute("class")), page[*one].structure, cells(one)));
     // The commonest variants found the clusters, so that an odd first record does not set the standard.
     variants.sort_by_key(|variant| std::cmp::Reverse(variant.len()));
     let mut clusters: Vec<(Vec<Element>, Vec<Element>)> = Vec::new();
@@ -100,9 +116,12 @@ pub fn are_alike<'t>(page: &Page<'t>, one: Element<'t>, other: Element<'t>) -> b
     let is_rich = page[one].structure.size() >= 6;
     // The cells of a table's rows may hold anything, but their number stays.
     let same_cells = one.name() == "tr" && one.child_count() == other.child_count() && one.child_count() > 3;
+    let (fewer, more) = (one.child_count().min(other.child_count()), one.child_count().max(other.child_count()));
+    let is_other_row = one.name() == "tr" && fewer != more && (fewer * 2 <= more || one.parent() != other.parent());
     one.name() == other.name()
         && match page.class_likeness(one, other) {
             _ if same_cells => structure >= 0.15,
+            None if is_other_row => false,
             None => structure >= 0.4,
             Some(classes) if classes >= 0.5 || page[one].family == page[other].family => structure >= 0.25,
             Some(classes) if classes > 0.0 => structure >= 0.5,

@@ -132,7 +132,16 @@ impl<'t, 'c> Draft<'t, 'c> {
 
     fn is_vague(&self) -> bool {
         let is_telling = |condition: &&Condition| {
-            condition.css.contains(['.', '#', '[']) || condition.css.contains("main") || condition.css == "tbody"
+            // `div.grid > div` has nothing of the record in it.
+            let is_style = condition.cost > 3.0
+                && condition.place != Place::Suffix
+                && self.subject.kind == Kind::Tag
+                && self.subject.css == "div";
+            (condition.css.contains(['.', '#', '[']) && !is_style)
+                || condition.css.starts_with(":has(> h")
+                || condition.css.starts_with(":has(h")
+                || condition.css.contains("main")
+                || condition.css == "tbody"
         };
         is_vague(self.subject) && !self.conditions.iter().any(is_telling)
     }
@@ -144,7 +153,8 @@ impl<'t, 'c> Draft<'t, 'c> {
     fn cost(&self) -> f64 {
         let wrong = if self.unwanted.is_empty() { 0.0 } else { 14.0 + 3.0 * (self.unwanted.len() as f64).ln() };
         // Any `div` that is added under the ancestor would become a record.
-        let is_loose = matches!(&*self.subject.css, "div" | "span" | "a")
+        let is_loose = (matches!(&*self.subject.css, "div" | "span" | "a" | "li" | "p")
+            || self.subject.kind == Kind::Style)
             && self.conditions.iter().all(|it| it.place == Place::Ancestor);
         let looseness = if is_loose { 3.0 } else { 0.0 };
         let vagueness = if !self.is_vague() {
@@ -186,7 +196,12 @@ fn conditions<'t>(
         let positions = atoms::position(page, ancestor).into_iter().take(usize::from(distance < 5));
         let headed = atoms::landmarks(page, ancestor).into_iter().take(if distance < 3 { 3 } else { 0 });
         for atom in lasting(ancestor, if distance == 0 { 6 } else { 4 }).chain(positions).chain(headed) {
-            let cost = atom.cost + if atom.kind == Kind::Position { 2.0 } else { 0.0 };
+            // `#app` is around everything, and so says nothing.
+            let is_shell = ancestor.name() != "main"
+                && page[ancestor].text_length * 20 > page[page.tree.root()].text_length * 19
+                && distance > 1;
+            let cost =
+                atom.cost + if atom.kind == Kind::Position { 2.0 } else { 0.0 } + if is_shell { 4.0 } else { 0.0 };
             if distance == 0 {
                 ideas.push((Place::Parent, atom.css.clone(), cost));
             } else if distance == 1 {

@@ -150,10 +150,9 @@ fn informative(leaves: &[Leaf], rows: usize) -> Vec<&Leaf> {
         .filter(|leaf| leaf.depth == leaf.keys.len())
         .filter_map(|leaf| Some(((leaf.depth, title_rank(leaf)?), leaf)));
     let title = titles.min_by_key(|(rank, _)| *rank).map(|(_, leaf)| leaf);
-    let links = useful
-        .iter()
-        .copied()
-        .filter(|leaf| leaf.shape() == Shape::Address && mentions(leaf.key(), LINKS) && !is_picture(leaf));
+    let links = useful.iter().copied().filter(|leaf| {
+        leaf.shape() == Shape::Address && mentions(leaf.key(), LINKS) && !is_picture(leaf) && leaf.fill() > 0.8
+    });
     let is_api = |leaf: &Leaf| leaf.texts().any(|text| text.contains("//api.") || text.contains("/api/"));
     let link = links.min_by_key(|leaf| (leaf.depth, is_api(leaf), leaf.key().len()));
     let worth = |leaf: &Leaf| {

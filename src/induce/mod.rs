@@ -6,6 +6,7 @@
 
 mod atoms;
 mod attributes;
+mod census;
 mod columns;
 mod dom;
 mod embedded;
@@ -22,14 +23,18 @@ mod page;
 mod paging;
 mod paths;
 mod pick;
+mod profile;
+mod prose;
 mod rank;
 mod records;
 mod region;
 mod relocate;
 mod shape;
 mod single;
+mod structure;
 mod texts;
 mod typing;
+mod units;
 mod words;
 
 use serde_json::{Map, Value};
@@ -65,6 +70,8 @@ pub struct Candidate {
     pub keys: Map<String, Value>,
     pub score: f64,
     pub rows: usize,
+    /// It is in a sidebar or the like, or the page says that it found nothing.
+    is_doubtful: bool,
     /// One line for a person who is choosing.
     pub summary: String,
 }
@@ -76,7 +83,13 @@ impl Candidate {
         let first = fields.first().and_then(|field| field.values.iter().flatten().next());
         let first = first.map(|value| format!(", starting with {}", quoted(value))).unwrap_or_default();
         let summary = format!("{} at `{place}` ({}){first}", count(rows, "row"), names.join(", "));
-        Self { keys: keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(), score, rows, summary }
+        Self {
+            keys: keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
+            score,
+            rows,
+            is_doubtful: false,
+            summary,
+        }
     }
 }
 
@@ -116,7 +129,7 @@ pub fn from_json(value: &Value, _url: &Url, hints: &Hints) -> Result<Vec<Candida
 /// Whether the runner-up is near, or the best is weak.
 pub fn is_close(candidates: &[Candidate]) -> bool {
     let Some(best) = candidates.first() else { return false };
-    best.score < WEAK || candidates.get(1).is_some_and(|next| next.score > best.score * 0.7)
+    best.score < WEAK || best.is_doubtful || candidates.get(1).is_some_and(|next| next.score > best.score * 0.7)
 }
 
 fn ranked(mut candidates: Vec<Candidate>, hints: &Hints) -> Result<Vec<Candidate>, Vec<Diagnostic>> {
@@ -126,7 +139,10 @@ fn ranked(mut candidates: Vec<Candidate>, hints: &Hints) -> Result<Vec<Candidate
         return Ok(candidates);
     }
     let (message, help) = match (hints.examples.is_empty(), hints.single) {
-        (true, false) => ("the page has no list of records", "if the page is one record, add --single"),
+        (true, false) => (
+            "the page has no list of records, menus aside",
+            "add --single if it is one record, or show a record with --example FIELD=VALUE",
+        ),
         (true, true) => {
             ("the page does not describe itself in its markup", "name each value with --example FIELD=VALUE")
         }

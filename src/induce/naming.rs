@@ -6,7 +6,7 @@ use super::page::{Page, is_heading};
 use super::pick::{Pick, Role};
 use super::records::{Records, is_header};
 use super::shape::{self, Shape, commonest, distinct};
-use super::words::{self, among, snake_case};
+use super::words::{self, ClassKind, among, snake_case};
 use crate::html::{Element, is_generated_name};
 
 pub struct Name {
@@ -30,7 +30,15 @@ pub fn own_name<'t>(page: &Page<'t>, element: Element<'t>) -> Option<Name> {
     }
     let ids = element.attributes().filter(|(name, _)| among(name, TEST_IDS) || *name == "slot");
     let ids = ids.filter(|(_, value)| !is_generated_name(value)).filter_map(|(_, value)| words::field_name(&value));
-    let classes = page.classes(element).filter_map(|(_, class)| class.field_name.clone());
+    let classes = page.classes(element).filter_map(|(name, class)| match name.split_once("--") {
+        // With no class before the `--` beside it, what follows is a part and not a variant.
+        Some((base, _)) if class.kind == ClassKind::Named && element.classes().all(|other| other != base) => {
+            let part = name.rsplit("--").next().and_then(words::field_name);
+            part.filter(|part| part.1)
+                .or_else(|| class.field_name.clone().filter(|_| !base.contains('-') || base.contains("__")))
+        }
+        _ => class.field_name.clone(),
+    });
     let best = ids.chain(classes).reduce(|best, next| if next.1 && !best.1 { next } else { best });
     best.map(|(text, is_known)| Name { text, is_known })
 }
@@ -54,8 +62,8 @@ pub fn markup_name<'t>(page: &Page<'t>, cell: Element<'t>) -> Option<Name> {
     names.into_iter().reduce(|best, next| if rank(&next) < rank(&best) { next } else { best })
 }
 
-/// The names in the header of the table that the records are the rows of, by position.
-pub fn headers<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Option<String>> {
+/// The header of the table that the records are the rows of.
+pub fn header_row<'t>(page: &Page<'t>, records: &Records<'t>) -> Option<Element<'t>> {
     let first = records.items[0];
     let earlier =
         |start: Element<'t>| std::iter::successors(start.previous_sibling(), |it| it.previous_sibling()).take(3);
@@ -63,7 +71,12 @@ pub fn headers<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Option<String>
         first.parent().into_iter().flat_map(earlier).flat_map(|head| head.children().last().into_iter().chain([head]));
     let width = |row: Element| row.children().map(span).sum::<usize>();
     let mut rows = earlier(first).chain(in_head);
-    let header = rows.find(|row| width(*row) == width(first) && is_header(page, *row, &records.items));
+    rows.find(|row| width(*row) == width(first) && is_header(page, *row, &records.items))
+}
+
+/// The names in that header, by position.
+pub fn headers<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Option<String>> {
+    let (first, header) = (records.items[0], header_row(page, records));
     let name = |cell: Element<'t>| match page.text(cell) {
         "#" => Some("rank".into()),
         text => snake_case(&text.replace('%', " percent ")),
@@ -89,7 +102,8 @@ pub fn header_name<'t>(pick: &Pick<'_, 't>, records: &Records<'t>, headers: &[Op
 /// The label that starts every value, as in `Venue: Town Hall`.
 pub fn inner_label<'p>(pick: &'p Pick) -> Option<&'p str> {
     let label = shape::label(pick.texts().next()?)?;
-    (pick.variety() > 0.0 && pick.texts().all(|text| shape::label(text) == Some(label))).then_some(label)
+    let has_more = pick.texts().all(|text| text.matches(": ").count() > 1);
+    (pick.variety() > 0.0 && !has_more && pick.texts().all(|text| shape::label(text) == Some(label))).then_some(label)
 }
 
 /// The words that stand just before a value, or share an element with it.
@@ -101,7 +115,10 @@ pub fn label_beside<'p, 't>(page: &'p Page<'t>, cell: Element<'t>) -> Option<&'p
     let before = cell
         .previous_sibling()
         .filter(|it| page[*it].text_length < 30 && (it.name() == "dt" || page.text(*it).ends_with(':')));
-    let text = before.or(beside).map(|it| page[page.core(it)].own_text.as_str())?;
+    let text = before
+        .or(beside)
+        .filter(|it| page.core(*it).name() != "button")
+        .map(|it| page[page.core(it)].own_text.as_str())?;
     (text.len() < 30 && !text.contains(|c: char| c.is_ascii_digit())).then_some(text)
 }
 
@@ -142,7 +159,17 @@ fn destination<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> Option<String> {
 /// The best name for a pick that is not the title, a link or under a header.
 pub fn name<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> String {
     let model = pick.model();
-    if let Some(name) = pick.attribute.as_deref().and_then(|name| snake_case(name.strip_prefix("data-")?)) {
+    if !pick.field.name.is_empty() {
+        return pick.field.name.clone();
+    }
+    let own = pick.attribute.as_deref().and_then(|name| match name.strip_prefix("data-") {
+        None if name == "src" => Some("media"),
+        None => {
+            Some(name).filter(|_| model.name().contains('-') && !among(name, "title alt aria-label datetime content"))
+        }
+        data => data,
+    });
+    if let Some(name) = own.and_then(snake_case) {
         return name;
     }
     let markup = if pick.role == Role::Text { markup_name(page, model) } else { own_name(page, model) };
@@ -163,6 +190,8 @@ pub fn name<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> String {
         Shape::Time => Some("time"),
         Shape::Age => Some("age"),
         _ if model.name() == "time" => Some("date"),
+        _ if pick.texts().all(|text| text.contains('@') && text.contains('.') && !text.contains(' ')) => Some("email"),
+        _ if pick.texts().all(|text| text.starts_with("by ") || text.starts_with("By ")) => Some("author"),
         _ => None,
     };
     let is_between =
@@ -171,12 +200,15 @@ pub fn name<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> String {
         _ if pick.field.all => "tags",
         Shape::Address if pick.role == Role::Text => "display_url",
         Shape::Address => "url",
+        Shape::Number if is_counting(pick) => "rank",
+        Shape::Number if pick.texts().all(|text| text.ends_with('%')) => "percent",
         Shape::Number if is_between(1800.0, 2100.0) => "year",
         Shape::Number if is_between(0.0, 10.0) && pick.texts().any(|text| text.contains('.')) => "rating",
-        Shape::Number => "count",
+        Shape::Number if pick.length() < 12.0 && !page.text(model).starts_with(char::is_alphabetic) => "count",
         _ if pick.length() > 50.0 || pick.texts().all(|text| text.split(' ').count() > 5) => "description",
         _ if is_heading(model) => "subtitle",
         _ if model.name() == "address" => "address",
+        _ if follows_portrait(page, model) => "author",
         _ if pick.variety() < 0.5 => "label",
         _ => "text",
     };
@@ -197,6 +229,54 @@ pub fn name<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> String {
     }
 }
 
+fn is_counting(pick: &Pick) -> bool {
+    let numbers: Option<Vec<u32>> = pick.texts().map(|text| text.trim_matches(['#', '.']).parse().ok()).collect();
+    numbers
+        .is_some_and(|numbers| numbers.len() > 3 && numbers.is_sorted_by(|a, b| a < b) && numbers[1] - numbers[0] < 5)
+}
+
+/// A name beside a small round picture.
+fn follows_portrait<'t>(page: &Page<'t>, cell: Element<'t>) -> bool {
+    let is_portrait = |it: Element<'t>| {
+        page.has_word(it, "avatar")
+            || (it.name() == "img" && it.classes().any(|class| among(class, "rounded-full rounded-circle")))
+    };
+    cell.previous_sibling().is_some_and(is_portrait)
+}
+
+/// A word from the classes around a cell that those around another cell lack: `away` of `score--away`.
+pub fn distinction<'t>(page: &Page<'t>, cell: Element<'t>, other: Element<'t>) -> Option<String> {
+    let words = |cell: Element<'t>| {
+        let around = std::iter::once(cell).chain(cell.ancestors().take(3)).flat_map(|it| page.classes(it));
+        around
+            .filter(|(_, class)| class.kind != ClassKind::State)
+            .flat_map(|(_, class)| class.words.iter().rev())
+            .collect::<Vec<_>>()
+    };
+    let others = words(other);
+    words(cell)
+        .into_iter()
+        .find(|word| {
+            word.len() > 2
+                && word.matches(['a', 'e', 'i', 'o', 'u']).count() * 4 >= word.len()
+                && !others.contains(word)
+                && !words::is_filler(word)
+        })
+        .cloned()
+}
+
+/// Plain text, or a link such as "Minutes of the meeting on 3 May", which only has a date in it.
+pub fn is_wordy<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> bool {
+    let has_words = |text: &str| {
+        text.split(' ')
+            .filter(|word| word.len() > 4 && word.chars().all(char::is_alphabetic) && !word.ends_with("day"))
+            .count()
+            > 1
+    };
+    pick.shape() == Shape::Text
+        || (pick.shape() == Shape::Date && page.core(pick.model()).name() == "a" && pick.texts().all(has_words))
+}
+
 /// How much a pick looks like what a record is known by.
 pub fn title_score<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> f64 {
     let core = page.core(pick.model());
@@ -212,7 +292,8 @@ pub fn title_score<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> f64 {
         (name.as_deref().is_some_and(|name| !among(name, "title name text")), -1.5),
         (around().any(|it| it.name() == "a"), 1.0),
         (around().any(is_bold), 0.5),
-        (pick.shape() != Shape::Text, -3.5),
+        (pick.fill() < 0.9, -1.0),
+        (!is_wordy(page, pick), -3.5),
         (pick.field.all || pick.column.is_shared(), -4.0),
         (pick.length() > 120.0, -1.0),
         (pick.role != Role::Text, -0.5),

@@ -9,12 +9,15 @@ use url::Url;
 
 use super::region::Region;
 use super::shape::{Shape, hash};
+use super::structure::Structure;
 use super::words::{self, ClassKind, among};
 use crate::html::{Element, Node, Selector, Tree, resolve};
 
 pub struct Page<'t> {
     pub tree: &'t Tree,
     base: Option<Url>,
+    /// The `h1` that the page's own content starts with.
+    pub heading: Option<Element<'t>>,
     facts: Vec<Facts>,
     classes: FxHashMap<&'t str, Class<'t>>,
 }
@@ -62,43 +65,21 @@ pub struct Facts {
     shape: OnceCell<Shape>,
 }
 
-/// A fixed-size sketch of the tags and classes in a subtree.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Structure([u64; 8]);
-
-impl Structure {
-    fn add(&mut self, feature: u64) {
-        let bit = feature.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55;
-        self.0[bit as usize / 64] |= 1 << (bit % 64);
-    }
-
-    fn merge(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
-    }
-
-    pub fn size(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    /// From 0 to 1.
-    pub fn likeness(self, other: Self) -> f64 {
-        let shared: u32 = self.0.iter().zip(other.0).map(|(own, other)| (own & other).count_ones()).sum();
-        let all = self.size() + other.size() - shared;
-        if all == 0 { 1.0 } else { f64::from(shared) / f64::from(all) }
-    }
-}
-
 impl<'t> Page<'t> {
     pub fn new(tree: &'t Tree, url: Option<&Url>) -> Self {
         let base = url.map(|url| tree.base_href().and_then(|href| url.join(href).ok()).unwrap_or_else(|| url.clone()));
         let facts = (0..tree.len()).map(|_| Facts::default()).collect();
-        let mut page = Self { tree, base, facts, classes: FxHashMap::default() };
+        let mut page = Self { tree, base, heading: None, facts, classes: FxHashMap::default() };
         subtree(tree.root()).for_each(|element| page.read_downwards(element));
         subtree(tree.root()).rev().for_each(|element| page.sum_upwards(element));
         let has_main = subtree(tree.root()).any(|element| Region::is_main(element) && page[element].text_length > 100);
         for element in subtree(tree.root()) {
             page.facts[element.index()].region = Region::of(&page, element, has_main);
         }
+        let first = page.elements().find(|it| it.name() == "h1" && page[*it].text_length > 0);
+        let is_content =
+            |it: &Element<'t>| matches!(page[*it].region, Region::Content | Region::Outside | Region::Furniture);
+        page.heading = first.filter(|it| is_content(it) && it.index() * 10 < tree.len() * 9);
         page
     }
 

@@ -21,8 +21,10 @@ pub struct Pick<'a, 't> {
     pub attribute: Option<String>,
     /// On the sample.
     pub values: Vec<Option<Cow<'a, str>>>,
-    /// Has no name or values yet.
+    /// Has no values yet, and mostly no name.
     pub field: Field,
+    /// It is shown as a former price.
+    pub is_struck: bool,
     items: &'a [Element<'t>],
 }
 
@@ -31,7 +33,16 @@ impl<'a, 't> Pick<'a, 't> {
         let values = table.values(column, attribute);
         values.iter().flatten().next()?;
         let field = Field::new("", table.expression(column, attribute)?);
-        Some(Self { column, role, attribute: attribute.map(String::from), values, field, items: &table.items })
+        let is_struck = column.elements().all(|cell| table.page[table.page.core(cell)].is_struck);
+        Some(Self {
+            column,
+            role,
+            is_struck,
+            attribute: attribute.map(String::from),
+            values,
+            field,
+            items: &table.items,
+        })
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use super::Hints;
-use super::groups::{self, partition};
+use super::groups;
 use super::page::{Page, is_heading, link};
-use super::records::{Records, has, slots, without_strays};
-use super::shape::{Shape, commonest, distinct, share, spread};
-use super::words;
+use super::profile::Profile;
+use super::records::{Records, has, without_strays};
+use super::region::Region;
+use super::shape::{Shape, share, spread};
+use super::{naming, words};
 use crate::html::Element;
 
 /// How many groups are cleaned and compared with each other.
@@ -19,22 +21,6 @@ pub struct List<'t> {
     pub members: Vec<Element<'t>>,
     pub score: f64,
     profile: Profile,
-}
-
-/// What a sample of the records holds.
-#[derive(Default)]
-struct Profile {
-    /// Columns of text, links and images, each counted by how full and how varied it is.
-    texts: f64,
-    links: f64,
-    images: f64,
-    /// The characters in a record that are not the same in all.
-    length: f64,
-    /// The share of a record's parts that most others have too.
-    regularity: f64,
-    has_heading: bool,
-    has_figure: bool,
-    are_cells: bool,
 }
 
 /// The best lists among those whose members pass the test, best first.
@@ -60,32 +46,55 @@ pub fn lists<'t>(page: &Page<'t>, hints: &Hints, is_wanted: impl Fn(&Records<'t>
     lists
 }
 
-/// Marks a list down when it only wraps, or only continues, the records of another.
+/// Marks a list down when it only wraps, continues or fills the records of another.
 fn standing<'t>(page: &Page<'t>, list: &List<'t>, all: &[List<'t>]) -> f64 {
     let own = &list.records;
-    let wraps = |inner: &List<'t>| {
-        let held = || inner.records.items.iter().filter(|item| own.holder(**item).is_some());
-        let is_record = inner.profile.columns() >= 1.9 && inner.profile.regularity >= 0.6;
-        let text = || held().flat_map(|item| inner.records.parts(*item)).map(|part| page[part].text_length).sum();
-        let are_cells =
-            inner.profile.are_cells || (inner.records.items[0].name() == "td" && inner.profile.columns() < 2.9);
-        is_record
-            && !are_cells
-            && inner.records.items[0].depth() > own.items[0].depth()
-            && held().count() * 2 >= own.items.len() * 3
-            && share(text(), own.text_length(page)) >= 0.7
-    };
     let continues = |head: &List<'t>| {
         let follows = |item: &&Element<'t>| item.previous_sibling().is_some_and(|it| has(&head.records.items, it));
         head.records.spans_sibling && share(own.items.iter().filter(follows).count(), own.items.len()) > 0.9
     };
-    if all.iter().any(wraps) {
+    if all.iter().any(|other| wraps(page, list, other) || is_body(page, other, list)) {
         0.25
     } else if all.iter().any(continues) {
         0.5
     } else {
         1.0
     }
+}
+
+/// Whether the outer list is the rows or sections that hold the inner list's records.
+fn wraps<'t>(page: &Page<'t>, outer: &List<'t>, inner: &List<'t>) -> bool {
+    let (own, profile) = (&outer.records, &inner.profile);
+    let are_cells = profile.are_cells || (inner.records.items[0].name() == "td" && profile.columns() < 2.9);
+    let is_record = profile.columns() >= 1.9 && profile.regularity >= 0.6 && !are_cells;
+    if !is_record || inner.records.items[0].depth() <= own.items[0].depth() || is_body(page, outer, inner) {
+        return false;
+    }
+    let length =
+        |records: &Records<'t>, item: Element<'t>| records.parts(item).map(|it| page[it].text_length).sum::<usize>();
+    let (mut held, mut lengths) = (0, vec![0; own.items.len()]);
+    for (at, item) in inner.records.items.iter().filter_map(|item| Some((own.holder(*item)?, *item))) {
+        held += 1;
+        lengths[at] += length(&inner.records, item);
+    }
+    // One section that holds something else must not hide that the others only wrap.
+    let filled = own.items.iter().zip(&lengths).filter(|(item, inside)| **inside * 10 >= length(own, **item) * 7);
+    held * 2 >= own.items.len() * 3
+        && (share(lengths.iter().sum(), own.text_length(page)) >= 0.7 || share(filled.count(), own.items.len()) >= 0.7)
+}
+
+/// Whether the inner list is the paragraphs or bullets of dated posts, each of which has a linked title of its own.
+fn is_body<'t>(page: &Page<'t>, posts: &List<'t>, inner: &List<'t>) -> bool {
+    let has_title = |post: &Element<'t>| {
+        page.within(*post).take(40).find(|it| is_heading(*it)).is_some_and(|title| {
+            let is_linked = page[title].link_length > 0 || title.parent().and_then(link).is_some();
+            is_linked && page.shape(title) == Shape::Text && inner.records.holder(title).is_none()
+        })
+    };
+    posts.profile.has_figure
+        && !inner.profile.has_figure
+        && spread(&posts.records.items, 8).iter().all(has_title)
+        && spread(&inner.records.items, 8).iter().all(|item| posts.records.holder(*item).is_some())
 }
 
 /// How well the list fits the task and the inputs, as a factor of 1 or more.
@@ -132,6 +141,9 @@ impl<'t> List<'t> {
         let item = records.items[records.items.len() / 2];
         let surroundings = || std::iter::once(item).chain(item.ancestors().take(2));
         let is_declared = item.name() == "article" || item.attribute("itemscope").is_some();
+        // What comes before the page's heading is its menus and banners.
+        let last = records.items[records.items.len() - 1];
+        let is_early = page.heading.is_some_and(|heading| last.index() < heading.index() && !last.contains(heading));
         let signs = [
             (profile.has_heading, 1.25),
             (profile.has_figure, 1.25),
@@ -142,7 +154,14 @@ impl<'t> List<'t> {
             (profile.texts < 1.4 && profile.images < 0.5 && profile.length < 30.0, 0.5),
             (profile.columns() < 1.5, 0.4),
             (profile.are_cells, 0.3),
-            (matches!(item.name(), "p" | "td" | "span" | "option" | "label" | "button"), 0.5),
+            (profile.has_price, 1.3),
+            (profile.is_submenu(), 0.3),
+            (records.items.len() > 3 && naming::header_row(page, &records).is_some(), 1.5),
+            (is_early, 0.4),
+            (
+                matches!(item.name(), "p" | "td" | "span" | "option" | "label" | "button") && profile.columns() < 2.9,
+                0.5,
+            ),
         ];
         let signs: f64 = signs.iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product();
         // A card may call itself a `promo` or a `menu-item`, so its own class counts only half.
@@ -151,88 +170,23 @@ impl<'t> List<'t> {
         let score = size_factor(records.items.len()) * content * profile.regularity.powf(1.5) * signs * region * weight;
         Self { records, members, score, profile }
     }
-}
 
-/// Whether the members are the unlike parts of several records: what each holds follows from its position.
-fn are_cells<'t>(page: &Page<'t>, members: &[Element<'t>]) -> bool {
-    let form = |member: &Element<'t>| {
-        let texts = page.within(*member).take(30).filter(|it| !page[*it].own_text.is_empty());
-        (page[*member].structure, texts.map(|it| page.shape(it)).collect::<Vec<_>>())
-    };
-    let sample = &members[..members.len().min(48)];
-    if distinct(sample.iter().map(|member| member.parent())) < 4 {
-        return false;
-    }
-    let positions = partition(sample.iter(), |member| member.position()).into_iter();
-    let usual: Vec<_> =
-        positions.filter(|same| same.len() > 3).filter_map(|same| commonest(same.into_iter().map(form))).collect();
-    distinct(usual.iter().map(|(form, _)| form)) > 1
-        && share(usual.iter().map(|(_, count)| count).sum(), sample.len()) >= 0.8
-}
-
-impl Profile {
-    fn new<'t>(page: &Page<'t>, records: &Records<'t>) -> Self {
-        let sample = spread(&records.items, 16);
-        let parts = sample.iter().flat_map(|item| records.parts(*item).enumerate());
-        let cells = parts.flat_map(|(part, root)| slots(page, root).into_iter().map(move |slot| (part, slot)));
-        let mut profile = Self::default();
-        let (mut usual, mut all, mut seen_links) = (0.0, 0.0, Vec::new());
-        for column in partition(cells, |(part, slot)| (*part, slot.key)) {
-            let elements = || column.iter().map(|(_, slot)| slot.element);
-            let (first, repeat) = (column[0].1.element, column[0].1.repeat);
-            let fill = share(column.len(), sample.len());
-            // Further tags, paragraphs or menu entries are more of one column, and their number may vary.
-            let novelty = if repeat > 0 && matches!(first.name(), "a" | "li" | "img") {
-                0.1
-            } else if repeat > 2 {
-                0.2
-            } else {
-                1.0
-            };
-            all += fill * novelty;
-            // What only one of two or three records has is not usual.
-            let is_usual = fill >= 0.5 && column.len() > 1;
-            usual += novelty * if is_usual { fill } else { fill * fill };
-            let worth = |values: &[Cow<str>]| {
-                let variety = share(distinct(values).saturating_sub(1), values.len().saturating_sub(1));
-                if is_usual { novelty * share(values.len(), sample.len()) * (variety * 2.0).min(1.0) } else { 0.0 }
-            };
-            let texts: Vec<Cow<str>> =
-                elements().map(|it| Cow::from(&page[it].own_text)).filter(|text| !text.is_empty()).collect();
-            if distinct(&texts) > 1 || texts.len() == 1 {
-                profile.length += share(texts.iter().map(|text| text.chars().count()).sum(), sample.len());
-            }
-            profile.texts += worth(&texts);
-            if worth(&texts) > 0.3 {
-                profile.has_heading |= std::iter::once(first).chain(first.ancestors().take(2)).any(is_heading);
-                let shape = Shape::of_most(texts.iter().take(4).map(|text| &**text));
-                profile.has_figure |= matches!(shape, Shape::Price | Shape::Date | Shape::Age);
-            }
-            let links: Vec<_> = elements().filter_map(link).filter(|href| !href.starts_with('#')).collect();
-            if !links.is_empty() && !seen_links.contains(&links[0]) {
-                profile.links += worth(&links);
-                seen_links.push(links[0].clone());
-            }
-            // A lazy image's `src` is the same placeholder in every record.
-            let pictures = elements().filter(|it| it.name() == "img");
-            let pictures: Vec<_> =
-                pictures.map(|it| it.attributes().map(|(_, value)| value).collect::<String>().into()).collect();
-            profile.images += worth(&pictures);
-            if let Some(alt) = first.attribute("alt").filter(|_| page[sample[0]].text_length == 0) {
-                profile.length += alt.chars().count() as f64;
-                profile.texts += worth(&pictures);
-            }
+    /// Whether the records are only ways to other parts of the site.
+    pub fn is_menu(&self, page: &Page<'t>) -> bool {
+        let (profile, item) = (&self.profile, self.records.items[0]);
+        let region = item.parent().map_or(Region::Content, |parent| page[parent].region);
+        if profile.has_figure || (profile.linked < 0.65 && profile.length >= 60.0) {
+            return false;
         }
-        profile.regularity = if all > 0.0 { usual / all } else { 0.0 };
-        // Whole posts differ in their bodies, and are records all the same.
-        if profile.has_heading && profile.links >= 0.7 && profile.texts >= 1.8 {
-            profile.regularity = profile.regularity.max(0.75);
-        }
-        profile.are_cells = are_cells(page, &records.items);
-        profile
-    }
-
-    fn columns(&self) -> f64 {
-        self.texts + self.links.min(1.3) + self.images.min(1.0)
+        let is_bare = profile.texts < 1.4 && profile.images < 0.5 && profile.length < 24.0;
+        let is_content = item.ancestors().any(|it| Region::is_main(it) || it.name() == "article")
+            || item.ancestors().take(2).any(|it| page.has_word(it, words::PRIMARY))
+            || (self.records.items.len() >= 30 && self.records.items.iter().all(|it| it.parent() == item.parent()));
+        // A class such as `filter-content` may mislead, so it condemns only records with little in them.
+        let is_furniture = region == Region::Furniture && profile.texts < 2.4 && profile.images < 0.5;
+        region == Region::Navigation
+            || is_furniture
+            || profile.is_submenu()
+            || (is_bare && (!is_content || region >= Region::Secondary))
     }
 }

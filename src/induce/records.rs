@@ -85,6 +85,8 @@ pub fn slots<'t>(page: &Page<'t>, root: Element<'t>) -> Vec<Slot<'t>> {
         paths.push(path);
         let has_text = !page[element].own_text.is_empty() && !is_inside_text(page, element);
         if has_text || element.name() == "img" || link(element).is_some() {
+            // A picture's link and a title's are two columns.
+            let path = hash((path, has_text));
             let repeat = seen.entry(path).and_modify(|n| *n += 1).or_default();
             slots.push(Slot { key: hash((path, *repeat)), repeat: *repeat, element });
         }
@@ -108,12 +110,30 @@ pub fn without_strays<'t>(page: &Page<'t>, members: &[Element<'t>]) -> Vec<Eleme
         // A wrapper more or less changes every key, so a record with the same parts in other places stays too.
         let is_like =
             |other: &Element<'t>| page[*other].structure.likeness(page[*member].structure) >= 0.5 && other != member;
+        // Posts differ in their bodies.
+        let is_post = |it: &Element<'t>| {
+            page[*it].has_heading
+                && page[*it].text_length > 200
+                && page[*it].family != 0
+                && it.attribute("class") == member.attribute("class")
+        };
+        let is_long = || sample.iter().map(|it| page[*it].text_length).sum::<usize>() > 600 * sample.len();
         usual.is_empty()
+            || (is_post(member) && sample.iter().all(is_post) && is_long())
             || share(found, usual.len()) >= 0.5
             || (page[*member].text_owners * 2 > usual.len()
                 && sample.iter().filter(|it| is_like(it)).count() * 3 > sample.len())
     };
-    let mut kept: Vec<Element> = members.iter().copied().filter(is_whole).collect();
+    let (mut kept, odd): (Vec<Element>, Vec<Element>) = members.iter().copied().partition(is_whole);
+    // One in thirty that lacks some parts, but has the class of the rest and a link, is a record of a rare kind.
+    let is_rare = |it: &Element<'t>| {
+        page[*it].family != 0
+            && page[*it].link_length > 12
+            && kept.iter().take(2).any(|other| other.attribute("class") == it.attribute("class"))
+    };
+    if odd.len() * 20 <= members.len() && odd.iter().all(is_rare) {
+        kept = members.to_vec();
+    }
     if kept.len() > 3 && is_header(page, kept[0], &kept[1..]) {
         let header = page.text(kept[0]);
         kept.retain(|row| page[*row].text_length > header.len() || page.text(*row) != header);

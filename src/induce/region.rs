@@ -81,10 +81,16 @@ impl Region {
 
 pub fn is_hidden(element: Element) -> bool {
     let style = element.attribute("style").unwrap_or_default();
-    let shown_when_wide = |class: &str| class.contains(':') || (class.starts_with("d-") && class != "d-none");
+    let shown_when_wide = |class: &str| {
+        (class.contains(':') && !class.contains("hover") && !class.contains("focus"))
+            || (class.starts_with("d-") && !class.ends_with("-none"))
+    };
     element.attribute("hidden").is_some()
+        || element
+            .classes()
+            .any(|class| matches!(class, "md:hidden" | "lg:hidden" | "d-md-none" | "d-lg-none" | "visible-xs"))
         || style.contains("display:none")
         || style.contains("display: none")
-        || (element.classes().any(|class| matches!(class, "hidden" | "d-none" | "hide"))
+        || (element.classes().any(|class| matches!(class, "hidden" | "d-none" | "hide" | "invisible"))
             && !element.classes().any(shown_when_wide))
 }

@@ -5,16 +5,16 @@ use rustc_hash::FxHashSet;
 use super::atoms::{self, Kind};
 use super::columns::{Column, Table};
 use super::field::Field;
-use super::naming::{markup_name, own_name};
+use super::naming::{inner_label, markup_name, own_name};
 use super::page::{Page, is_emphasis, is_heading};
 use super::pick::{Pick, Role, by_merit};
+use super::prose;
 use super::region::is_hidden;
-use super::shape::{self, Shape, distinct, share};
+use super::shape::{Shape, distinct, share};
+use super::units::is_unit;
 use super::words::among;
 use crate::html::Element;
 
-/// Values that pages often split over several elements.
-const COMPOUNDS: &str = "title name price date dates time location address author authors salary";
 /// Facts that may well be the same in every record of one page.
 const FACTS: &str = "availability price date location status rating category author brand company condition language \
     venue city country shipping seller";
@@ -23,6 +23,7 @@ pub fn choose<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
     let page = table.page;
     let mut taken: FxHashSet<Element> = FxHashSet::default();
     let mut picks: Vec<Pick> = Vec::new();
+    let body = prose::body(table);
     for column in by_merit(table, |column| merit(table, column)) {
         let cores: Vec<Element> =
             column.elements().filter(|it| page[*it].text_length > 0).map(|it| page.core(it)).collect();
@@ -30,6 +31,14 @@ pub fn choose<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
             continue;
         }
         let Some(mut pick) = Pick::new(table, column, Role::Text, None) else { continue };
+        // A body's first paragraph is its summary. The others are no columns.
+        let is_in_body = |pick: &Pick<'_, 't>| body.as_ref().is_some_and(|body| pick.is_within(body));
+        let is_summary =
+            pick.model().name() == "p" && page[pick.model()].of_type.0 == 1 && !picks.iter().any(is_in_body);
+        let is_fact = pick.shape() != Shape::Text || inner_label(&pick).is_some();
+        if is_in_body(&pick) && !((is_summary || is_fact) && pick.fill() >= 0.7) {
+            continue;
+        }
         taken.extend(cores);
         if let Some((expression, all)) = as_list(table, &pick) {
             taken.extend(all.into_iter().map(|element| page.core(element)));
@@ -49,7 +58,35 @@ pub fn choose<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
             kept.push(pick);
         }
     }
+    join_variants(&mut kept);
+    kept.extend(body);
     kept
+}
+
+/// A price that is marked up one way on sale and another way otherwise is one field with two expressions.
+fn join_variants(picks: &mut Vec<Pick>) {
+    let mut at = 0;
+    while let Some(pick) = picks.get(at) {
+        let completes = |other: &Pick| {
+            let is_apart = pick.values.iter().zip(&other.values).all(|(own, other)| own.is_none() || other.is_none());
+            let is_same_kind = if pick.shape() == Shape::Text {
+                [pick, other].iter().all(|it| is_heading(it.model()))
+            } else {
+                pick.shape() == other.shape() && pick.shape() != Shape::Number
+            };
+            is_apart && is_same_kind && pick.fill() + other.fill() >= 0.85 && pick.is_struck == other.is_struck
+        };
+        if let Some(other) = picks[at + 1..].iter().position(completes).map(|found| picks.remove(at + 1 + found)) {
+            picks[at].field.from.extend(other.field.from);
+            picks[at]
+                .values
+                .iter_mut()
+                .zip(other.values)
+                .filter(|(own, _)| own.is_none())
+                .for_each(|(own, other)| *own = other);
+        }
+        at += 1;
+    }
 }
 
 fn retain<T>(items: &mut Vec<T>, keep: impl Fn(&T, &[T]) -> bool) {
@@ -95,50 +132,6 @@ fn merit<'t>(table: &Table<'_, 't>, column: &Column<'t>) -> Option<f64> {
         .then(|| column.merit() - looseness - emptiness - if is_wrapper { 0.04 } else { 0.0 })
 }
 
-/// Whether the element's text reads as one value.
-pub fn is_unit<'t>(page: &Page<'t>, cell: Element<'t>) -> bool {
-    let core = page.core(cell);
-    let facts = &page[core];
-    // In a heading, what stands beside the link is a badge or a date, and no part of the title.
-    let is_title_link = |it: Element<'t>| {
-        it.name() == "a"
-            && page[it].text_length > facts.own_text.len() * 2
-            && page[it].text_length * 3 > facts.text_length
-    };
-    if is_heading(core)
-        && core.children().filter(|it| it.name() == "a").count() == 1
-        && core.children().any(is_title_link)
-    {
-        return false;
-    }
-    if !facts.own_text.is_empty() || core.children().all(|child| is_emphasis(child) || page[child].text_length == 0) {
-        return true;
-    }
-    if facts.text_length > 200 {
-        return false;
-    }
-    let chain = || std::iter::once(core).chain(core.ancestors().take(3).take_while(|it| page.core(*it) == core));
-    if chain().any(|it| is_heading(it) || it.name() == "time") {
-        return true;
-    }
-    let amounts = page.text(core).matches(['$', '€', '£']).count();
-    if facts.has_heading || amounts > 1 || core.descendants().any(|it| page[it].is_struck && !facts.is_struck) {
-        return false;
-    }
-    let is_compound = |it| own_name(page, it).is_some_and(|name| among(&name.text, COMPOUNDS));
-    let has_whole = core.descendants().any(|it| {
-        page[it].text_length > 0
-            && (is_compound(it) || page.shape(it) == Shape::Price)
-            && page.shape(it) == page.shape(core)
-            && page.shape(it) != Shape::Text
-    });
-    let is_split_price = page.shape(core) == Shape::Price && shape::skeleton(page.text(core)).chars().count() <= 3;
-    let is_split_date = page.shape(core) == Shape::Date && facts.text_length <= 16;
-    let is_names = core.children().all(|child| child.name() == "a" || page[child].text_length == 0);
-    !has_whole
-        && (is_split_price || is_split_date || (chain().any(is_compound) && (facts.text_owners <= 4 || is_names)))
-}
-
 /// Tags and the like: a varying number of short siblings that look the same.
 fn as_list<'t>(table: &Table<'_, 't>, pick: &Pick<'_, 't>) -> Option<(String, Vec<Element<'t>>)> {
     let page = table.page;
@@ -155,7 +148,10 @@ fn as_list<'t>(table: &Table<'_, 't>, pick: &Pick<'_, 't>) -> Option<(String, Ve
     let counts = all.iter().map(Vec::len).filter(|count| *count > 0);
     let is_named = markup_name(page, model).is_some_and(|name| among(&name.text, "tags categories authors"));
     let is_wordy = Shape::of_most(all.iter().flatten().map(|it| page.text(*it))) == Shape::Text;
-    let is_list = is_wordy && counts.clone().any(|count| count > 1) && (is_named || distinct(counts) > 1);
+    let is_list = is_wordy
+        && (is_named || pick.variety() > 0.0)
+        && counts.clone().any(|count| count > 1)
+        && (is_named || distinct(counts) > 1);
     Some((table.plural_expression(pick.column, &all).filter(|_| is_list)?, all.concat()))
 }
 
@@ -202,7 +198,7 @@ fn is_informative<'t>(page: &Page<'t>, pick: &Pick<'_, 't>) -> bool {
         let is_title = name.as_deref().is_some_and(|name| among(name, "title name"))
             && page[model].has_heading
             && model.descendants().any(|it| it.name() == "a");
-        return !is_label && (is_figure || is_badge || is_value || is_cell || is_title);
+        return !is_label && !is_hidden(model) && (is_figure || is_badge || is_value || is_cell || is_title);
     }
     let is_unseen = std::iter::once(model)
         .chain(model.ancestors().take(2))
@@ -230,7 +226,7 @@ fn is_fragment<'t>(page: &Page<'t>, pick: &Pick<'_, 't>, outer: &Pick<'_, 't>) -
     if pick.field.all
         || pick.variety() == 0.0
         || pick.cells().any(has_peers) && outer_name.is_some()
-        || is_emphasis(model) && outer.length() > 60.0
+        || is_emphasis(model) && outer.length() > 60.0 && !matches!(pick.shape(), Shape::Date | Shape::Price)
     {
         return true;
     }

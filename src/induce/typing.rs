@@ -68,9 +68,13 @@ pub fn typing(name: &str, values: &[&str], is_english: bool) -> Option<Typing> {
     }
     let unit = skeleton(values[0]).to_lowercase();
     // `3k` and `2 days ago` hold a number that is not the value.
-    let scales = mentions(&unit, "k m b bn mn million billion thousand ago kb mb gb min hour day week month year h");
+    let scales =
+        mentions(&unit, "k m b bn mn million billion thousand ago kb mb gb min hour day week month year h d w y mo");
     let numbers: Vec<&str> = values.iter().map(|value| only_number(value)).collect::<Option<_>>()?;
+    // In `Room 101`, the number is a name.
+    let is_named = values[0].starts_with(char::is_alphabetic) && !mentions(name, MEASURES);
     if scales
+        || is_named
         || unit.split(' ').count() > 2
         || unit.contains(['/', ':', '=', '#']) && !unit.starts_with(['$', '€', '£'])
     {

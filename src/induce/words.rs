@@ -32,7 +32,7 @@ pub const CHROME: &str = "nav navbar navigation menu menus submenu megamenu drop
     breadcrumbs pagination pager paging facet facets filter filters refinements cookie cookies consent modal drawer \
     toolbar social share sitemap masthead topbar flyout";
 pub const SECONDARY: &str = "related recommended recommendations similar popular widget carousel slider swiper slick \
-    upsell crosssell recently promo teasers aside";
+    upsell crosssell recently promo teasers aside references footnotes reflist faq faqs testimonials";
 pub const PRIMARY: &str = "results result listing listings products catalog catalogue feed posts articles jobs events";
 pub const ADVERT: &str = "ad ads advert adverts advertisement advertising sponsored sponsor promoted adsbygoogle";
 pub const ADVERT_LABELS: &str =
@@ -43,7 +43,7 @@ pub const ACTIONS: &str = "login signin signup register share sharer intent cart
 
 /// What describes a place in a list or a passing state, and so does not hold for the next page's records.
 const STATES: &str = "odd even first last active selected current hover focus open closed loaded loading lazy \
-    lazyload lazyloaded visible hidden show alt is has no not";
+    lazyload lazyloaded visible hidden show alt is has no not read unread instock outofstock";
 
 /// The first words of classes that only set a style, in Tailwind, Bootstrap and their like.
 const UTILITIES: &str = "m mx my mt mb ml mr ms me p px py pt pb pl pr ps pe w h d f g u z bg fg fs fw lh gap col cols \
@@ -52,7 +52,8 @@ const UTILITIES: &str = "m mx my mt mb ml mr ms me p px py pt pb pl pr ps pe w h
     border rounded shadow ring outline opacity overflow object aspect relative absolute fixed sticky static inset top \
     bottom left right center space divide transition duration ease transform translate scale rotate animate cursor \
     select pointer group peer sr line color fill stroke from via to tabular grid span small large medium bold muted \
-    xs sm md lg xl tw position prose isolate backdrop decoration nowrap shrink v ng is has no fa icon btn pure uk";
+    xs sm md lg xl tw position prose isolate backdrop decoration nowrap shrink v ng is has no fa icon btn pure uk \
+    ellipsis light dark invisible clamp scroll fade";
 
 /// How well a class would serve in a selector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,12 +77,18 @@ pub fn classify(class: &str) -> ClassKind<'_> {
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return ClassKind::Generated };
     // `grid-item` and `text-title` start like utilities, but name a thing.
     let names_a_thing = words.len() > 1
+        && !among(first, "bg border rounded shadow")
         && (among(last, "item card tile product post result entry")
             || (meaning(last).is_some() && !among(last, "time body text color size content")));
-    if (among(last, STATES) && first != "overflow") || words[1..].iter().any(|word| among(word, "odd even first last"))
+    if (among(last, STATES) && first != "overflow")
+        || among(first, "lazy lazyload")
+        || words[1..].iter().any(|word| among(word, "odd even first last"))
     {
         ClassKind::State
-    } else if among(first, UTILITIES) && !names_a_thing && class != "text" || among(class, "row container wrapper") {
+    } else if among(first, UTILITIES) && !names_a_thing && class != "text"
+        || among(class, "row container wrapper")
+        || class.len() < 3
+    {
         ClassKind::Utility
     } else {
         ClassKind::Named
@@ -93,7 +100,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("title", "title headline heading subject titre titel titulo"),
     ("name", "name"),
     ("subtitle", "subtitle subheading subhead tagline"),
-    ("description", "description desc descr"),
+    ("description", "description desc descr beschreibung descripcion"),
     ("summary", "summary abstract teaser lede dek standfirst blurb intro"),
     ("excerpt", "excerpt"),
     ("snippet", "snippet"),
@@ -115,10 +122,10 @@ const MEANINGS: &[(&str, &str)] = &[
     ("brand", "brand manufacturer vendor"),
     ("seller", "seller merchant"),
     ("source", "source publisher domain"),
-    ("location", "location locality place"),
+    ("location", "location locality place lieu standort ubicacion"),
     ("venue", "venue"),
     ("address", "address addr"),
-    ("city", "city town"),
+    ("city", "city town ville stadt ciudad"),
     ("country", "country"),
     ("phone", "phone telephone tel"),
     ("email", "email"),
@@ -153,7 +160,8 @@ pub fn meaning(word: &str) -> Option<&'static str> {
 const FILLER: &str = "wrapper wrap container inner outer box block content contents body header footer item items \
     row col cell column left right top bottom main info details detail meta link links text txt label value data \
     list grid card tile module styles style styled sc root component element el span div a js primary secondary \
-    small large default field views section group line holder area typography mui test testid count num number";
+    small large default field views section group line holder area typography mui chakra ant mantine test testid count num number \
+    bar base icon stats caption size xxs xs sm md lg xl extra stack radius weight common";
 
 /// The field name that a class or test id suggests, and whether it is a well-known one.
 pub fn field_name(markup: &str) -> Option<(String, bool)> {
@@ -175,13 +183,18 @@ pub fn field_name(markup: &str) -> Option<(String, bool)> {
     let before = words.len().checked_sub(2).map(|at| words[at].as_str());
     match (before.and_then(meaning), meaning(last)) {
         (Some(owner), Some("name" | "title")) if !among(owner, "title name") => Some((owner.into(), true)),
+        (Some(owner), Some("tags")) => Some((owner.into(), true)),
         (_, Some(name)) => Some((name.into(), true)),
         (Some(name), None) if among(last, "start end min max unit range type") => {
             Some((format!("{name}_{last}"), true))
         }
-        (Some(name), None) => Some((name.into(), true)),
-        (None, None) => (last.len() > 2 && last.is_ascii()).then(|| (last.clone(), false)),
+        (Some(name), None) if !among(name, "title name") => Some((name.into(), true)),
+        (_, None) => (last.len() > 2 && last.is_ascii()).then(|| (last.clone(), false)),
     }
+}
+
+pub fn is_filler(word: &str) -> bool {
+    among(word, FILLER) || among(word, STATES)
 }
 
 /// A label or key as a field name: `Court No.` gives `court_no`.

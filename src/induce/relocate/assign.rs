@@ -1,6 +1,6 @@
 //! Gives each field the new column that is most like its old one, or says why that would be a guess.
 
-use super::portrait::Portrait;
+use super::portrait::{Portrait, Sort};
 use super::{Doubt, Relocation};
 use crate::diagnostic::quoted;
 use crate::induce::shape::Shape;
@@ -70,6 +70,13 @@ pub fn assign(
     for (at, it) in wanted.iter().enumerate() {
         let working =
             it.now.as_ref().filter(|now| now.fill >= it.before.fill * 0.5 || it.field.presence == Presence::Optional);
+        // When every heading moves down a level, `h3` still matches, and gives what `h2` gave.
+        let is_anothers = |now: &Portrait| {
+            wanted
+                .iter()
+                .any(|other| other.now.is_none() && other.before.likeness(now) > it.before.likeness(now) + MARGIN)
+        };
+        let working = working.filter(|now| !is_anothers(now));
         match working
             .map(|now| (now, it.before.likeness(now)))
             .filter(|(_, own)| *own >= best(at) - LOYALTY && *own >= ENOUGH - LOYALTY)
@@ -132,7 +139,8 @@ pub fn assign(
 fn ranking(wanted: &Wanted, others: &[Portrait], offers: &[Offer], has_old_records: bool) -> Vec<(f64, usize)> {
     let before = &wanted.before;
     // Counts and ages move by the hour. The rest of a record that is still listed stays much as it was.
-    let must_overlap = has_old_records && matches!(before.shape, Shape::Text | Shape::Price | Shape::Date);
+    let must_overlap =
+        has_old_records && matches!(before.shape, Shape::Text | Shape::Price) && before.sort != Sort::Moment;
     let mut ranking = Vec::new();
     for (at, Offer { portrait, penalty }) in offers.iter().enumerate() {
         let likeness = before.likeness(portrait);
@@ -140,11 +148,15 @@ fn ranking(wanted: &Wanted, others: &[Portrait], offers: &[Offer], has_old_recor
         let is_namesake = before.names.iter().any(|name| portrait.names.contains(name));
         let is_other_kind = before.shape != portrait.shape
             && [before.shape, portrait.shape].iter().any(|it| matches!(it, Shape::Price | Shape::Address));
-        let is_implausible = overlap < 0.1 && (must_overlap || is_other_kind) && !is_namesake;
+        let is_other_sort = before.sort != portrait.sort
+            && [before.sort, portrait.sort].iter().any(|it| matches!(it, Sort::Link | Sort::Picture));
+        let is_implausible = overlap < 0.1 && (is_other_sort || ((must_overlap || is_other_kind) && !is_namesake));
         // When the price has gone, the cost of shipping must not take its place.
         let is_another = || others.iter().any(|other| other.likeness(portrait) > likeness + MARGIN);
+
         if likeness >= ENOUGH - LOYALTY && !is_implausible && !is_another() {
-            ranking.push((likeness - penalty, at));
+            // A column that gives the very same values needs no other proof.
+            ranking.push((likeness - penalty * if overlap > 0.95 { 0.3 } else { 1.0 }, at));
         }
     }
     ranking.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -9,15 +9,17 @@ use super::{Doubt, Relocation, signs};
 use crate::diagnostic::quoted;
 use crate::html::{Element, Scope, Selector};
 use crate::induce::columns::Table;
-use crate::induce::page::{Page, subtree};
-use crate::induce::pick::by_merit;
+use crate::induce::page::{Page, link, subtree};
+use crate::induce::pick::{Pick, by_merit};
 use crate::induce::records::{Records, has};
 use crate::induce::region::Region;
 use crate::induce::shape::{hash, share};
-use crate::induce::{Hints, dom, empty, items, rank, single, texts};
+use crate::induce::{Hints, attributes, dom, empty, items, rank, single, texts};
 use crate::spec::{Field, Placed, Reader};
 
 const LISTS_TRIED: usize = 6;
+/// Two lists this close are a toss-up.
+const LIST_MARGIN: f64 = 0.03;
 
 /// Records on a page.
 type Side<'p, 't> = (&'p Page<'t>, &'p Records<'t>);
@@ -57,15 +59,37 @@ pub fn relocate<'o, 'n>(
             lists.push((Some(css), records, standing));
         }
     }
+    let first_text = before.items.first().and_then(|item| old.within(*item).find(|it| !old[*it].own_text.is_empty()));
+    let old_path = first_text.map(|it| old[it].tag_path);
     let attempts = lists.iter().map(|(css, records, standing)| {
         let assignment = fields(&reader.fields, (old, &before), (new, records));
         let counts = (records.items.len(), before.items.len());
-        let worth = assignment.likeness + standing + 0.15 * share(counts.0.min(counts.1), counts.0.max(counts.1));
+        let is_in_place = records
+            .items
+            .iter()
+            .take(5)
+            .flat_map(|it| new.within(*it).take(100))
+            .any(|it| Some(new[it].tag_path) == old_path);
+        let worth = assignment.likeness
+            + standing
+            + 0.12 * f64::from(is_in_place)
+            + 0.15 * share(counts.0.min(counts.1), counts.0.max(counts.1));
         (worth, css, records, assignment)
     });
-    let Some((_, css, records, assignment)) = attempts.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+    let mut attempts: Vec<_> = attempts.collect();
+    attempts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((worth, css, records, assignment)) = attempts.pop() else {
         return Relocation::doubtful(&selector.place, "the page has no list of records");
     };
+    let is_apart = |other: &Records<'n>| {
+        other.items.iter().all(|it| records.holder(*it).is_none())
+            && records.items.iter().all(|it| other.holder(*it).is_none())
+    };
+    if let Some((_, Some(other), ..)) = attempts.iter().find(|it| it.0 > worth - LIST_MARGIN && is_apart(it.2))
+        && let Some(css) = css
+    {
+        return Relocation::doubtful(&selector.place, format!("the list could be either `{css}` or `{other}`"));
+    }
     if let Some(reason) = unfit((old, &before), (new, records)).filter(|_| css.is_some() && !assignment.has_old_records)
     {
         return Relocation::doubtful(&selector.place, reason);
@@ -173,16 +197,26 @@ fn all_wanted<'f, 'o, 'n>(
     (wanted, readings, unproven)
 }
 
-/// The old records' other texts.
+/// The old records' other texts and links.
 fn unread<'t>(old: Side<'_, 't>, read: &[Reading<'t>]) -> Vec<Portrait> {
     let table = Table::new(old.0, old.1, &[]);
     let cells: Vec<Element> =
         read.iter().filter(|it| it.attribute.is_none()).flat_map(|it| it.cells.iter().flatten().copied()).collect();
     let is_read = |cell: Element<'t>| cells.iter().any(|other| other.contains(cell) || cell.contains(*other));
-    let picks = texts::choose(&table).into_iter().filter(|pick| !is_read(pick.model()));
-    picks
-        .filter_map(|pick| Reading { cells: pick.column.cells.clone(), attribute: None }.portrait(old.0, &table.items))
-        .collect()
+    let mut picks: Vec<Pick> = texts::choose(&table).into_iter().filter(|pick| !is_read(pick.model())).collect();
+    let targets: Vec<_> = read
+        .iter()
+        .filter(|it| it.attribute.is_some())
+        .flat_map(|it| it.cells.iter().flatten())
+        .filter_map(|it| link(*it))
+        .collect();
+    picks.extend(
+        attributes::links(&table, None)
+            .into_iter()
+            .filter(|pick| link(pick.model()).is_some_and(|href| !targets.contains(&href))),
+    );
+    let reading = |pick: Pick<'_, 't>| Reading { cells: pick.column.cells.clone(), attribute: pick.attribute };
+    picks.into_iter().filter_map(|pick| reading(pick).portrait(old.0, &table.items)).collect()
 }
 
 /// What a field selects below its own element: the fields of a sub-record, and `without`.

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::assign::{Offer, Wanted};
-use super::portrait::Portrait;
+use super::portrait::{Portrait, Sort};
 use crate::html::{Element, Expression};
 use crate::induce::examples::is_readable;
 use crate::induce::naming::{label_beside, markup_name};
 use crate::induce::page::{Page, is_heading};
-use crate::induce::shape::{hash, share};
+use crate::induce::shape::{commonest, hash, share};
 use crate::induce::words;
 use crate::spec::{Field, Origin, Placed};
 
@@ -53,14 +53,41 @@ impl<'t> Reading<'t> {
         let core = if self.attribute.is_some() { cell } else { page.core(cell) };
         let path: Vec<Element> =
             std::iter::once(core).chain(core.ancestors()).take_while(|it| it.depth() > item.depth()).take(12).collect();
+        let always = |test: fn(Element) -> bool| {
+            filled.iter().all(|(cell, _)| test(if self.attribute.is_some() { *cell } else { page.core(*cell) }))
+        };
+        let tags = hash(path.iter().map(|it| it.name()).collect::<Vec<_>>());
         portrait.clues = vec![
             format!("attribute {:?}", self.attribute),
             format!("tag {}", core.name()),
             format!("heading {}", path.iter().any(|it| is_heading(*it))),
             format!("link {}", path.iter().any(|it| it.name() == "a")),
-            format!("path {}", hash(path.iter().map(|it| it.name()).collect::<Vec<_>>())),
-            format!("position {}", hash(path.iter().map(|it| page[*it].of_type.0).collect::<Vec<_>>())),
+            format!("path {tags}"),
+            // Where a value stands says little once the markup around it has changed.
+            format!(
+                "ends {tags} {} {}",
+                always(|it| it.previous_sibling().is_none()),
+                always(|it| it.next_sibling().is_none())
+            ),
         ];
+        let route = |(cell, item): &(Element<'t>, Element<'t>)| {
+            let steps =
+                std::iter::once(*cell).chain(cell.ancestors()).take_while(|it| it.depth() > item.depth()).take(12);
+            hash(steps.map(|it| (it.name(), page[it].of_type.0)).collect::<Vec<_>>())
+        };
+        let inner = filled
+            .iter()
+            .take(20)
+            .map(|(cell, item)| (if self.attribute.is_some() { *cell } else { page.core(*cell) }, *item));
+        portrait.route = commonest(inner.map(|pair| route(&pair))).map(|(route, _)| route);
+        if matches!(self.attribute.as_deref(), Some("src" | "srcset" | "data-src")) && cell.name() == "img" {
+            portrait.sort = Sort::Picture;
+        } else if self.attribute.as_deref() == Some("href") {
+            portrait.sort = Sort::Link;
+        } else if self.attribute.is_none() && portrait.sort == Sort::Link {
+            // An address that is shown as text is not the record's link.
+            portrait.sort = Sort::Other;
+        }
         portrait.names.extend(markup_name(page, cell).filter(|_| self.attribute.is_none()).map(|name| name.text));
         portrait.names.extend(label_beside(page, cell).map(str::to_lowercase));
         portrait.names.extend(self.attribute.clone().filter(|name| name.starts_with("data-")));

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::induce::attributes::is_picture_file;
 use crate::induce::pick::letters;
 use crate::induce::shape::{Shape, hash, share};
 
@@ -9,7 +10,18 @@ use crate::induce::shape::{Shape, hash, share};
 const CHARACTERS_READ: usize = 100;
 const VALUES_READ: usize = 60;
 
+/// What values are, however they are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sort {
+    Link,
+    Picture,
+    Moment,
+    Price,
+    Other,
+}
+
 pub struct Portrait {
+    pub sort: Sort,
     /// The hash of each row's value.
     pub rows: Vec<Option<u64>>,
     pub sample: String,
@@ -24,6 +36,8 @@ pub struct Portrait {
     length: f64,
     /// Facts about where the values are, such as their tag.
     pub clues: Vec<String>,
+    /// A hash of the tags and positions that lead to them from the record.
+    pub route: Option<u64>,
     /// What the markup, or the spec, calls them.
     pub names: Vec<String>,
     /// From 0 at the start of the record to 1 at its end.
@@ -33,7 +47,11 @@ pub struct Portrait {
 impl Portrait {
     pub fn new(values: &[Option<impl AsRef<str>>]) -> Option<Self> {
         let texts: Vec<&str> = values.iter().flatten().map(AsRef::as_ref).collect();
-        let rows: Vec<Option<u64>> = values.iter().map(|value| Some(hash(letters(value.as_ref()?.as_ref())))).collect();
+        let shape = Shape::of_most(texts.iter().copied().take(12));
+        let sort = Sort::of(shape, &texts);
+        // A redesign may write `$5` as `5 USD`.
+        let essence = |text: &str| hash(letters(text).replace(|c: char| sort == Sort::Price && !c.is_numeric(), ""));
+        let rows: Vec<Option<u64>> = values.iter().map(|value| Some(essence(value.as_ref()?.as_ref()))).collect();
         let distinct: FxHashSet<u64> = rows.iter().flatten().copied().collect();
         let (mut patterns, mut words) = (FxHashMap::default(), FxHashMap::<u64, f64>::default());
         for text in texts.iter().take(VALUES_READ) {
@@ -48,7 +66,9 @@ impl Portrait {
         patterns.values_mut().for_each(|count: &mut f64| *count = count.sqrt());
         Some(Self {
             sample: (*texts.first()?).to_owned(),
-            shape: Shape::of_most(texts.iter().copied().take(12)),
+            shape,
+            sort,
+            route: None,
             fill: share(texts.len(), values.len()),
             variety: share(distinct.len(), texts.len()),
             length: share(texts.iter().map(|text| text.chars().count()).sum(), texts.len()),
@@ -84,13 +104,31 @@ impl Portrait {
             (0.14, ratio(self.length + 2.0, new.length + 2.0)),
             (0.08, ratio(self.variety, new.variety)),
             (0.12, 1.0 - (self.fill - new.fill).abs()),
-            (0.08, f64::from(self.shape == new.shape)),
+            (0.08, f64::from(self.shape == new.shape || (self.sort, new.sort) == (Sort::Moment, Sort::Moment))),
+            // Dates and addresses change their format with the design, and are then alike in little else.
+            (0.15, f64::from(self.sort == new.sort && matches!(self.sort, Sort::Link | Sort::Picture | Sort::Moment))),
+            (0.07, f64::from(self.route.is_some() && self.route == new.route)),
+            (-0.3, (self.fill - new.fill - 0.1).max(0.0) * f64::from(self.fill > 0.9)),
             (0.16, share(shared_clues, self.clues.len().max(new.clues.len()))),
             (0.04, 1.0 - (self.place - new.place).abs()),
             (0.14, f64::from(is_namesake)),
             (0.5, self.overlap(new) * (new.fill / self.fill).min(1.0)),
         ];
         parts.iter().map(|(weight, part)| weight * part).sum()
+    }
+}
+
+impl Sort {
+    fn of(shape: Shape, texts: &[&str]) -> Self {
+        let most =
+            |test: fn(&str) -> bool| texts.iter().take(12).filter(|text| test(text)).count() * 2 > texts.len().min(12);
+        match shape {
+            Shape::Address if most(is_picture_file) => Self::Picture,
+            Shape::Address => Self::Link,
+            Shape::Price => Self::Price,
+            _ if most(|text| matches!(Shape::of(text), Shape::Date | Shape::Time | Shape::Age)) => Self::Moment,
+            _ => Self::Other,
+        }
     }
 }
 
