@@ -2,9 +2,11 @@
 
 mod browser;
 mod docs;
+mod inducing;
 mod layers;
 mod minting;
 mod project;
+mod repairing;
 mod retrieval;
 mod running;
 mod support;

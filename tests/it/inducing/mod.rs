@@ -1,0 +1,30 @@
+//! What `mint` makes of a saved page, with no model.
+
+mod examples;
+mod lists;
+mod single;
+
+use serde_json::Value;
+
+use crate::support::{Outcome, Sandbox, repository};
+
+const URL: &str = "https://site.example/list";
+
+fn saved(name: &str) -> String {
+    std::fs::read_to_string(repository().join("tests/pages/lists").join(name)).unwrap()
+}
+
+fn mint(page: &str, options: &[&str]) -> (Sandbox, Outcome) {
+    let sandbox = Sandbox::project();
+    sandbox.write("page", page);
+    let outcome = sandbox.run(&[&["mint", URL, "--name", "tool", "--from-file", "page"], options].concat());
+    (sandbox, outcome)
+}
+
+/// The spec, and its rows on the same page.
+#[track_caller]
+fn minted(page: &str, options: &[&str]) -> (Value, Value) {
+    let (sandbox, outcome) = mint(page, options);
+    outcome.exits(0);
+    (sandbox.json("specs/tool.json"), sandbox.run(&["run", "tool", "--from-file", "page"]).exits(0).json())
+}
