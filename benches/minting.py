@@ -29,11 +29,18 @@ def named_rows(size: int) -> str:
 
 
 def bare_rows(size: int) -> str:
-    return "<ul><li>Home</li></ul><ul>" + "".join(f"<li>{card(number)}</li>" for number in range(size)) + "</ul>"
+    return (
+        "<ul><li>Home</li></ul><ul>"
+        + "".join(f"<li>{card(number)}</li>" for number in range(size))
+        + "</ul>"
+    )
 
 
 def table_rows(size: int) -> str:
-    rows = (f"<tr><td>Mug {number}<td>{number % 7} cups<td>${number % 90}.50" for number in range(size))
+    rows = (
+        f"<tr><td>Mug {number}<td>{number % 7} cups<td>${number % 90}.50"
+        for number in range(size)
+    )
     return f"<table><tr><th>Name<th>Size<th>Price{''.join(rows)}</table>"
 
 
@@ -42,7 +49,10 @@ def wrappers(depth: int) -> str:
 
 
 def thread(depth: int) -> str:
-    return "".join(f'<div class="mug">{card(number)}</div><div class="mug">{card(-number)}' for number in range(depth))
+    return "".join(
+        f'<div class="mug">{card(number)}</div><div class="mug">{card(-number)}'
+        for number in range(depth)
+    )
 
 
 GROWTH: list[tuple[Callable[[int], str], int]] = [
@@ -56,7 +66,16 @@ GROWTH: list[tuple[Callable[[int], str], int]] = [
 
 def seconds(binary: Path, page: Path) -> float:
     """The best of a few runs of a whole mint, with its proof."""
-    command = [str(binary), "mint", "https://shop.example/", "--name", "bench", "--dry-run", "--from-file", str(page)]
+    command = [
+        str(binary),
+        "mint",
+        "https://shop.example/",
+        "--name",
+        "bench",
+        "--dry-run",
+        "--from-file",
+        str(page),
+    ]
 
     def once() -> float:
         start = time.perf_counter()
@@ -69,13 +88,22 @@ def seconds(binary: Path, page: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--bin", type=Path, default=Path("target/release/webmint"))
-    parser.add_argument("--pages", type=Path, help="folders that each hold a page.html and an expected.json")
+    parser.add_argument(
+        "--pages",
+        type=Path,
+        help="folders that each hold a page.html and an expected.json",
+    )
     options = parser.parse_args()
     missed = False
     if options.pages:
-        pages = [expected.with_name("page.html") for expected in options.pages.glob("*/expected.json")]
+        pages = [
+            expected.with_name("page.html")
+            for expected in options.pages.glob("*/expected.json")
+        ]
         times = [seconds(options.bin, page) for page in pages]
-        print(f"{len(times)} saved pages: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
+        print(
+            f"{len(times)} saved pages: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
+        )
         missed = max(times) >= 1
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder) / "page.html"
@@ -84,7 +112,10 @@ def main() -> None:
             for each in (size, size * 10):
                 page.write_text(f"<!doctype html><h1>Mugs</h1>{make(each)}")
                 times.append(seconds(options.bin, page))
-            print(f"{make.__name__}: {times[0]:.2f} s for {size}, {times[1]:.2f} s for {size * 10}", flush=True)
+            print(
+                f"{make.__name__}: {times[0]:.2f} s for {size}, {times[1]:.2f} s for {size * 10}",
+                flush=True,
+            )
             missed |= times[1] > times[0] * MOST_GROWTH
     sys.exit(missed)
 

@@ -17,6 +17,8 @@ pub struct Field {
     pub typing: Option<Typing>,
     /// It is the link on the record's title, and so tells one record from another.
     pub is_key: bool,
+    /// The markup has no name or place of its own for it, so another page may well lack it.
+    pub is_incidental: bool,
     /// One for each row of the page.
     pub values: Vec<Option<String>>,
 }
@@ -70,7 +72,11 @@ pub fn list_fields(fields: &[Field]) -> Value {
     let main = fields.iter().position(|field| field.fill() == 1.0);
     // The gate is at one half; the margin is for pages on which the field is rarer than here.
     let gate = |at, field: &Field| {
-        if Some(at) == main { Some("required") } else { (field.fill() < 0.8).then_some("optional") }
+        if Some(at) == main {
+            Some("required")
+        } else {
+            (field.fill() < 0.8 || field.is_incidental).then_some("optional")
+        }
     };
     fields.iter().enumerate().map(|(at, field)| (field.name.clone(), field.to_json(gate(at, field)))).collect()
 }

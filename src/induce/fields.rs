@@ -5,7 +5,7 @@ use regex::Regex;
 use super::columns::{Column, Table};
 use super::field::{Field, make_names_unique};
 use super::naming::{self, title_score};
-use super::page::Page;
+use super::page::{Page, link};
 use super::pick::{Pick, Role};
 use super::records::Records;
 use super::shape::Shape;
@@ -69,6 +69,10 @@ pub fn choose<'t>(page: &Page<'t>, records: &Records<'t>) -> Vec<Field> {
     fields.extend(others.into_iter().take(MOST_OTHER_LINKS));
     fields.iter_mut().for_each(|field| read(page, &records.items, field));
     fields.retain(|field| field.fill() > 0.0);
+    for field in fields.iter_mut().skip(2).filter(|field| field.name != "price") {
+        let is_unnamed = among(&field.name, "text label count subtitle badge") && !field.from[0].starts_with("td");
+        field.is_incidental = is_unnamed || field.from[0].contains(" + ");
+    }
     make_names_unique(&mut fields);
     fields.iter_mut().for_each(|field| field.infer_type(page.is_english()));
     fields
@@ -168,13 +172,16 @@ fn main_link<'t>(page: &Page<'t>, title: Option<&Column<'t>>, links: &[Pick<'_, 
 }
 
 /// Whether the link stands in a run of authors or tags.
-fn is_one_of_many<'t>(page: &Page<'t>, link: &Pick<'_, 't>) -> bool {
-    let model = link.model();
-    let is_peer =
-        |it: Element<'t>| it.name() == "a" && page[it].family == page[model].family && page[it].text_length > 0;
+fn is_one_of_many<'t>(page: &Page<'t>, links: &Pick<'_, 't>) -> bool {
+    let model = links.model();
+    let folder =
+        |it: Element<'t>| link(it).map(|href| page.resolve(&href).split(['/', '?']).take(4).collect::<String>());
+    let is_peer = |it: Element<'t>| {
+        page[it].family == page[model].family && page[it].text_length > 0 && folder(it) == folder(model)
+    };
     let has_peer = |cell: &Element<'t>| cell.next_sibling().into_iter().chain(cell.previous_sibling()).any(is_peer);
-    link.cells().filter(has_peer).count() * 4 > link.cells().count()
-        && link.cells().any(|cell| page.text(cell) != page.text(model))
+    links.cells().filter(has_peer).count() * 4 > links.cells().count()
+        && links.cells().any(|cell| page.text(cell) != page.text(model))
 }
 
 /// A further link, if something says what it leads to.

@@ -134,9 +134,16 @@ pub fn without_strays<'t>(page: &Page<'t>, members: &[Element<'t>]) -> Vec<Eleme
     if odd.len() * 20 <= members.len() && odd.iter().all(is_rare) {
         kept = members.to_vec();
     }
-    if kept.len() > 3 && is_header(page, kept[0], &kept[1..]) {
-        let header = page.text(kept[0]);
-        kept.retain(|row| page[*row].text_length > header.len() || page.text(*row) != header);
+    if kept.len() > 3 {
+        // Each section of a table may repeat the header.
+        let first = kept[0];
+        let differs = |row: &Element<'t>| {
+            page[*row].text_length != page[first].text_length || page.text(*row) != page.text(first)
+        };
+        let rest: Vec<Element> = kept.iter().copied().filter(differs).collect();
+        if rest.len() > 1 && is_header(page, first, &rest) {
+            kept = rest;
+        }
     }
     kept.retain(|row| row.name() != "tr" || row.children().any(|cell| cell.name() == "td"));
     let organic: Vec<Element> = kept.iter().copied().filter(|member| advert_mark(page, *member).is_none()).collect();

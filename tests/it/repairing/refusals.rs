@@ -66,7 +66,7 @@ fn suggestions_on_a_page_without_results_are_not_taken_for_results() {
     knowing["empty_selector"] = ".none".into();
     untouched(&verified(&knowing, &old_design(0)), &today).exits(1).says("no results");
 
-    let aside = page("<h1>Search</h1>") + &format!("<aside>{suggestions}</aside>");
+    let aside = format!("{}<aside>{suggestions}</aside>", page("<h1>Search</h1>"));
     untouched(&verified(&spec(URL), &old_design(0)), &aside).exits(1).says("sidebar");
 }
 
