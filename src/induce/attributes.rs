@@ -105,7 +105,7 @@ fn picture_attributes<'t>(element: Element<'t>) -> Vec<&'t str> {
     names
 }
 
-fn image<'a, 't>(table: &'a Table<'_, 't>, column: &'a Column<'t>) -> Option<Pick<'a, 't>> {
+pub fn image<'a, 't>(table: &'a Table<'_, 't>, column: &'a Column<'t>) -> Option<Pick<'a, 't>> {
     let mut names: Vec<&str> = column.elements().flat_map(picture_attributes).collect();
     names.sort_by_key(|name| (name.contains("srcset"), *name != "data-src"));
     let sources = table.values(column, Some("src"));

@@ -2,6 +2,7 @@
 
 use regex::escape;
 
+use super::attributes;
 use super::columns::Table;
 use super::field::Field;
 use super::fields::read;
@@ -243,6 +244,14 @@ pub fn fields<'t>(page: &Page<'t>, records: &Records<'t>, examples: &[Example<'t
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
         let written = options.iter().filter_map(|(merit, column, sighting)| {
             let mut field = sighting.field(page, example, table.expression(column, sighting.attribute)?);
+            // A page often loads its first pictures at once and the rest late, from another attribute.
+            let picture =
+                sighting.attribute.filter(|name| *name == "src").and_then(|_| attributes::image(&table, column));
+            if let Some(pick) =
+                picture.filter(|pick| pick.texts().any(|it| page.resolve(it) == page.resolve(&example.value)))
+            {
+                field = Field { name: field.name, ..pick.field };
+            }
             read(page, &records.items, &mut field);
             Some((*merit, field))
         });
