@@ -27,11 +27,12 @@ fn places<'a, 't>(
         let is_usable = with >= table.items.len().min(2) && column.coherence > 0.0 && !column.is_shared();
         is_usable.then(|| column.merit() + bonus(column) - share(all - with, column.cells.len()))
     };
-    let mut taken: FxHashSet<Element> = FxHashSet::default();
+    let mut taken: FxHashSet<usize> = FxHashSet::default();
     let mut columns = by_merit(table, merit);
     columns.retain(|column| {
-        let is_new = !column.elements().any(|cell| taken.contains(&cell)) && table.expression(column, None).is_some();
-        taken.extend(column.elements().filter(|_| is_new));
+        let is_new =
+            !column.elements().any(|cell| taken.contains(&cell.index())) && table.expression(column, None).is_some();
+        taken.extend(column.elements().filter(|_| is_new).map(Element::index));
         is_new
     });
     columns
@@ -224,7 +225,7 @@ pub fn is_redundant(pick: &Pick, chosen: &[Pick], has_title: bool) -> bool {
     let is_caption = matches!(name, "title" | "alt" | "aria-label");
     let is_fact = !matches!(pick.shape(), Shape::Text | Shape::Number)
         || (pick.shape() == Shape::Number && name != "alt")
-        || pick.texts().all(|text| is_rating(text));
+        || pick.texts().all(is_rating);
     chosen.iter().any(repeats) || (is_caption && has_title && !is_fact) || (is_id(pick) && pick.variety() < 0.9)
 }
 

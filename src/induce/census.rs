@@ -21,6 +21,9 @@ pub struct Way {
 /// A scope's prefix, an ancestor's atom, whether that is the parent, and the element's own atom.
 type Description = (&'static str, Option<usize>, bool, usize);
 
+/// A description with its cost, and whether it matches several elements of a record.
+type Priced = (f64, Description, bool);
+
 #[derive(Default)]
 pub struct Census<'t> {
     atoms: Vec<Atom>,
@@ -120,7 +123,7 @@ impl<'t> Census<'t> {
     }
 
     pub fn columns(self, rows: usize) -> Vec<Column<'t>> {
-        let mut by_cells: FxHashMap<&[(usize, Element)], Vec<(f64, Description, bool)>> = FxHashMap::default();
+        let mut by_cells: FxHashMap<Vec<(usize, usize)>, Vec<Priced>> = FxHashMap::default();
         for (&description, matches) in self.found.iter().filter(|(_, it)| it.firsts.len() >= rows.min(2)) {
             let (_, outer, is_child, own) = description;
             let own = &self.atoms[own];
@@ -130,10 +133,12 @@ impl<'t> Census<'t> {
             };
             // The first of several matches is the right one only for as long as the order stays.
             let cost = cost + if matches.is_plural { 1.2 } else { 0.0 } + if is_child { 0.1 } else { 0.0 };
-            by_cells.entry(&matches.firsts).or_default().push((cost, description, matches.is_plural));
+            let cells = matches.firsts.iter().map(|(row, element)| (*row, element.index())).collect();
+            by_cells.entry(cells).or_default().push((cost, description, matches.is_plural));
         }
         let mut columns: Vec<Column> = Vec::new();
-        for (firsts, mut ways) in by_cells {
+        for mut ways in by_cells.into_values() {
+            let firsts = &self.found[&ways[0].1].firsts;
             ways.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             // The ones that start at the item are kept whatever their cost, since nothing outside it can upset them.
             let is_anchored = |(_, outer, _, own): Description| self.atoms[outer.unwrap_or(own)].css.starts_with('>');
@@ -150,7 +155,7 @@ impl<'t> Census<'t> {
         columns
     }
 
-    fn way(&self, (cost, (prefix, outer, is_child, own), is_plural): (f64, Description, bool)) -> Way {
+    fn way(&self, (cost, (prefix, outer, is_child, own), is_plural): Priced) -> Way {
         let own = &self.atoms[own];
         let outer = outer.map(|outer| format!("{}{}", self.atoms[outer].css, if is_child { " > " } else { " " }));
         let is_cell = own.kind == Kind::Position && own.cost < 2.1 && outer.is_none();

@@ -119,7 +119,7 @@ fn are_cells<'t>(page: &Page<'t>, members: &[Element<'t>]) -> bool {
     let positions = partition(sample.iter(), |member| member.position()).into_iter();
     let usual: Vec<_> =
         positions.filter(|same| same.len() > 3).filter_map(|same| commonest(same.into_iter().map(form))).collect();
-    let most = commonest(sample.iter().map(|member| form(member))).map_or(0, |(_, count)| count);
+    let most = commonest(sample.iter().map(form)).map_or(0, |(_, count)| count);
     share(most, sample.len()) <= 0.7
         && distinct(usual.iter().map(|(form, _)| form)) > 1
         && share(usual.iter().map(|(_, count)| count).sum(), sample.len()) >= 0.8

@@ -21,12 +21,12 @@ const FACTS: &str = "availability price date location status rating category aut
 
 pub fn choose<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
     let page = table.page;
-    let mut taken: FxHashSet<Element> = FxHashSet::default();
+    let mut taken: FxHashSet<usize> = FxHashSet::default();
     let mut picks: Vec<Pick> = Vec::new();
     let body = prose::body(table);
     for column in by_merit(table, |column| merit(table, column)) {
-        let cores: Vec<Element> =
-            column.elements().filter(|it| page[*it].text_length > 0).map(|it| page.core(it)).collect();
+        let cores: Vec<usize> =
+            column.elements().filter(|it| page[*it].text_length > 0).map(|it| page.core(it).index()).collect();
         if share(cores.iter().filter(|core| taken.contains(core)).count(), cores.len()) > 0.05 {
             continue;
         }
@@ -41,7 +41,7 @@ pub fn choose<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
         }
         taken.extend(cores);
         if let Some((expression, all)) = as_list(table, &pick) {
-            taken.extend(all.into_iter().map(|element| page.core(element)));
+            taken.extend(all.into_iter().map(|element| page.core(element).index()));
             pick.field = Field { all: true, ..Field::new("", expression) };
         }
         picks.push(pick);

@@ -45,10 +45,10 @@ fn columns_are_named_and_typed_from_a_tables_header() {
 
 #[test]
 fn no_selector_has_a_generated_name() {
+    let hash = regex::Regex::new(r#"(css-|sc-|__)[\w-]{5,8}([ "])"#).unwrap();
     for name in ["generated_classes.html", "css_modules.html"] {
         let page = saved(name);
         let (spec, rows) = minted(&page, &[]);
-        let hash = regex::Regex::new(r#"(css-|sc-|__)[\w-]{5,8}([ "])"#).unwrap();
         assert!(hash.is_match(&page));
         let (sandbox, _) = mint(&page, &[]);
         sandbox.write("rebuilt", &*hash.replace_all(&page, "${1}x9Zq7$2"));
