@@ -76,7 +76,7 @@ def measure(binary: str, site: str, folder: str, rounds: int) -> dict[str, list[
     for name, render in [("plain", "http"), ("scripted", "browser")]:
         spec = {"name": name, "kind": "dom", "url_template": f"{site}/{name}", "render": render}
         Path(folder, f"{name}.json").write_text(json.dumps({**spec, "item_selector": "li", "fields": {"name": "b"}}))
-    browser = json.loads(subprocess.check_output([binary, "setup", "--check", "--json"], cwd=folder))["browser"]
+    browser = json.loads(subprocess.check_output([binary, "setup", "--check", "--format=json"], cwd=folder))["browser"]
     batch = [binary, "run", "scripted.json", "--batch", "-", "--jobs", "1"]
     ways: dict[str, Callable[[], float]] = {
         "HTTP": lambda: timed([binary, "run", "plain.json"], folder),

@@ -9,6 +9,13 @@ use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Exit, Failure, printable};
 
+/// The form of a command's report.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Form {
+    Text,
+    Json,
+}
+
 pub struct Console {
     pub verbose: bool,
 }

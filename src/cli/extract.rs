@@ -10,6 +10,7 @@ use crate::spec::Render;
 /// Print the readable text of pages, as a JSON array
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The pages, which load concurrently
     #[arg(required = true, value_name = "URL")]
     urls: Vec<String>,
     /// The most characters of each page [default: 20000]

@@ -10,6 +10,7 @@ use crate::ops::read::{self, Format, View};
 /// Retrieve one page, and print its state and content as JSON
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The page
     url: String,
     /// The form of `content`
     #[arg(long, default_value = "markdown")]

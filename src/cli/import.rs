@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Console;
+use super::console::Form;
 use crate::diagnostic::{Exit, Failure, count, printable};
 use crate::ops::Context;
 use crate::ops::import::{Import, Status, import};
@@ -17,21 +18,15 @@ pub struct Arguments {
     #[arg(long)]
     force: bool,
     #[arg(long, ignore_case = true, default_value = "text")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    format: Form,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
         let import = import(Context::here()?.project()?, self.folder.as_deref(), self.force)?;
         match self.format {
-            Format::Json => console.print_json(&import)?,
-            Format::Text => console.print(&text(console, &import))?,
+            Form::Json => console.print_json(&import)?,
+            Form::Text => console.print(&text(console, &import))?,
         }
         Ok(import.exit())
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use url::Url;
 
+use super::console::Form;
 use super::inputs::{self, Pair};
 use super::{Browsing, Console, block_on, table};
 use crate::diagnostic::{Exit, Failure, codes, count, printable};
@@ -55,7 +56,7 @@ pub struct Arguments {
     force: bool,
     /// The form of the report
     #[arg(long, default_value = "text", ignore_case = true)]
-    format: Format,
+    format: Form,
     /// A browser step: click:CSS, fill:CSS=TEXT, press:KEY, goto:URL, wait:MS, waitFor:CSS, or its JSON
     #[arg(long = "action", value_name = "STEP", value_parser = action, help_heading = "Retrieval")]
     actions: Vec<Value>,
@@ -66,12 +67,6 @@ pub struct Arguments {
     browsing: Browsing,
     #[command(flatten)]
     model: ModelArguments,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(clap::Args)]
@@ -133,7 +128,7 @@ impl Arguments {
         let minted = block_on(&context, mint(&context, request, model.as_ref()))??;
         if is_driven {
             console.print(&format!("{}\n", json!(minted)))?;
-        } else if self.format == Format::Json {
+        } else if self.format == Form::Json {
             console.print_json(&minted)?;
         } else if self.dry_run {
             console.print(&format::text(&minted.spec))?;

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::inputs::{self, Pair};
-use super::{Console, runtime, table};
+use super::{Browsing, Console, runtime, table};
 use crate::diagnostic::{Exit, Failure, count, printable};
-use crate::ops::Context;
 use crate::ops::repair::{Fate, Repair, Status, repair, repairable};
 use crate::ops::run::SavedPage;
 
@@ -27,11 +26,13 @@ pub struct Arguments {
     /// Apply the repair, and put today's page in the fixture
     #[arg(long)]
     write: bool,
+    #[command(flatten)]
+    browsing: Browsing,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
-        let context = Context::here()?;
+        let context = self.browsing.context()?;
         let names = match &self.spec {
             Some(spec) => vec![context.own_spec(spec)?],
             None => repairable(&context)?,

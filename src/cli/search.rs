@@ -11,6 +11,7 @@ use crate::project::SafeSearch;
 /// Search the web with DuckDuckGo, and print the results as JSON
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The words to search for
     #[arg(required = true)]
     query: Vec<String>,
     /// The most results; there are never more than 10

@@ -1,5 +1,6 @@
 //! `webmint setup`.
 
+use super::console::Form;
 use super::{Console, block_on};
 use crate::diagnostic::{Exit, Failure, count};
 use crate::ops::Context;
@@ -14,9 +15,9 @@ pub struct Arguments {
     /// Download the current Chrome for Testing, even if the machine has a browser
     #[arg(long, conflicts_with = "check")]
     download: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    /// The form of the report
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Form,
 }
 
 impl Arguments {
@@ -28,7 +29,7 @@ impl Arguments {
             _ => Download::IfMissing,
         };
         let readiness = block_on(&context, setup::setup(&context, download, &|news| console.status(news)))?;
-        if self.json {
+        if self.format == Form::Json {
             console.print_json(&readiness)?;
         } else if let Some(found) = &readiness.installation {
             let (browser, driver) = (found.programs.browser.display(), found.programs.driver.display());

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Render {
+    /// Plain HTTP, which runs no script.
     Http,
+    /// Always a browser.
     Browser,
     /// HTTP first, and a browser when the page needs one.
     #[default]

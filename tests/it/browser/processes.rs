@@ -105,7 +105,8 @@ fn after_kill_9_the_watchdog_ends_the_browser() {
 fn setup_ends_the_orphans_of_a_dead_run_and_nothing_else() {
     let bench = Bench::new("");
     let (run, _site) = stuck_run(&bench);
-    let setup = || bench.run(&["setup", "--check", "--json"]).exits(0).json()["orphans_stopped"].as_u64().unwrap();
+    let setup =
+        || bench.run(&["setup", "--check", "--format=json"]).exits(0).json()["orphans_stopped"].as_u64().unwrap();
     assert_eq!(setup(), 0, "their owner is alive");
 
     signal("KILL", process(&bench, |command| command.contains("webmint-watchdog")));

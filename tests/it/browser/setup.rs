@@ -73,7 +73,7 @@ fn setup_downloads_once_and_check_never_does() {
     bench.run(&["setup"]).exits(0).says("Downloading");
     bench.run(&["setup"]).exits(0).never_says("Downloading");
     assert_eq!(mirror.pages().len(), 3);
-    let report = bench.run(&["setup", "--check", "--json"]).exits(0).json();
+    let report = bench.run(&["setup", "--check", "--format=json"]).exits(0).json();
     assert_eq!((&report["ready"], &report["version"]), (&json!(true), &json!(VERSION)));
     assert!(report["browser"].as_str().unwrap().starts_with(bench.home().join(".cache/webmint").to_str().unwrap()));
 }
