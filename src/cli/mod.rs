@@ -111,6 +111,15 @@ impl Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    if !cfg!(windows) {
+        return execute();
+    }
+    // The main thread there has only 1 MiB of stack.
+    let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(execute);
+    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::FAILURE)
+}
+
+fn execute() -> ExitCode {
     let cli = Cli::parse();
     match cli.color {
         clap::ColorChoice::Auto => {}

@@ -17,6 +17,6 @@ pub use expression::{Expression, Scope};
 pub use link::resolve;
 pub use names::{authored_part, is_generated_name};
 pub use outline::{Part, PartKind, outline};
-pub use query::{Obstacle, Query, Route, Scan, Visitor};
+pub use query::{Query, Route, Visitor};
 pub use selector::{Selector, SyntaxError};
 pub use tree::{Element, Excess, Node, Tree};

@@ -35,8 +35,6 @@ pub enum Route {
 pub struct Scan<V> {
     pub visitor: V,
     pub route: Route,
-    /// The rest of the page was not read.
-    pub stopped_early: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -110,7 +108,7 @@ impl Query {
                 let mut visitor = new_visitor();
                 match self.stream(body, encoding, options, &mut visitor) {
                     Stop::Unsure(reason) => reason.into(),
-                    stop => return Ok(Scan { visitor, route: Route::Stream, stopped_early: stop == Stop::Enough }),
+                    _ => return Ok(Scan { visitor, route: Route::Stream }),
                 }
             }
         };
@@ -121,7 +119,7 @@ impl Query {
             Some(visitor) => visitor,
             None => self.visit(&Tree::parse_with_html5ever(&encoding.decode(body).0, max_depth)?, new_visitor()),
         };
-        Ok(Scan { visitor, route: Route::Tree(reason), stopped_early: false })
+        Ok(Scan { visitor, route: Route::Tree(reason) })
     }
 
     /// Scans a body that is still arriving, and gives the visitor only if it already has enough.

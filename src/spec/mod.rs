@@ -36,7 +36,7 @@ pub use plan::{Detail, Effect, Plan};
 pub use reader::{Items, Probe, Reader};
 pub use request::Call;
 pub use sites::Sites;
-pub use template::{Piece, Style, Template, as_text, json_escaped, secret_marker};
+pub use template::{Style, Template, as_text, json_escaped, secret_marker};
 
 /// The JSON Schema of a spec.
 pub const SCHEMA: &str = include_str!("schema.json");

@@ -3,9 +3,10 @@
 use encoding_rs::{BIG5, Encoding, GB18030, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use super::MAX_DEPTH;
-use super::soup::{Soup, for_each_seed};
+use super::soup::Soup;
 use crate::html::stream::{Options, Stop};
 use crate::html::{Element, Expression, Query, Selector, Tree, Visitor};
+use crate::seeds::for_each_seed;
 
 /// Writes down all that a visitor could learn.
 #[derive(Debug, PartialEq)]

@@ -1,8 +1,9 @@
 //! Selectors and expressions: what they match, and how mistakes are reported.
 
 use super::MAX_DEPTH;
-use super::soup::{Soup, for_each_seed};
+use super::soup::Soup;
 use crate::html::{Expression, Scope, Selector, Tree};
+use crate::seeds::for_each_seed;
 
 #[test]
 fn rare_selectors_match_as_in_chromium() {

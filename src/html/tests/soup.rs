@@ -1,19 +1,6 @@
 //! Seeded generators of tag soup and of selectors that have a chance to match it.
 
-use std::time::{Duration, Instant};
-
 use fastrand::Rng;
-
-/// Runs `check` on seeds `0..count` or, with `WEBMINT_FUZZ_SECONDS`, for that long from a random one.
-pub fn for_each_seed(count: u64, mut check: impl FnMut(u64)) {
-    match std::env::var("WEBMINT_FUZZ_SECONDS") {
-        Ok(seconds) => {
-            let end = Instant::now() + Duration::from_secs(seconds.parse().unwrap());
-            (fastrand::u64(..1 << 40)..).take_while(|_| Instant::now() < end).for_each(&mut check);
-        }
-        Err(_) => (0..count).for_each(check),
-    }
-}
 
 /// Each page draws on a few of these, so that related tags meet often.
 const THEMES: [&str; 14] = [

@@ -44,7 +44,7 @@ impl Batch<'_> {
     ) -> Result<Exit, Failure> {
         // Reading may block, on a pipe for one, so it has a thread of its own.
         let (sender, mut receiver) = mpsc::channel(self.jobs);
-        std::thread::spawn(move || entries.into_iter().try_for_each(|entry| sender.blocking_send(entry)));
+        std::thread::spawn(move || entries.into_iter().all(|entry| sender.blocking_send(entry).is_ok()));
         let entries = stream::poll_fn(|context| receiver.poll_recv(context));
         let mut lines = entries.map(|entry| async { Ok::<_, Failure>(self.line(entry?).await) }).buffered(self.jobs);
         let mut exit = Exit::Success;

@@ -11,6 +11,9 @@ use crate::induce::{self, Candidate, Hints};
 use crate::ops::Context;
 use crate::spec::as_text;
 
+/// The candidates, or why there are none.
+type Found = Result<Vec<Candidate>, Vec<Diagnostic>>;
+
 /// A response's content, for induction.
 pub enum Content {
     Json(Value),
@@ -35,7 +38,7 @@ impl Content {
 pub struct Inducer {
     pub hints: Hints,
     max_depth: usize,
-    last: Option<(Response, Result<Vec<Candidate>, Vec<Diagnostic>>)>,
+    last: Option<(Response, Found)>,
 }
 
 impl Inducer {
@@ -49,7 +52,7 @@ impl Inducer {
         Self { hints, max_depth: context.config.limits.nesting, last: None }
     }
 
-    pub fn take(&mut self, response: &Response) -> Result<Vec<Candidate>, Vec<Diagnostic>> {
+    pub fn take(&mut self, response: &Response) -> Found {
         match self.last.take() {
             Some((judged, found)) if judged.body == response.body && judged.url == response.url => found,
             _ => match Content::of(response, self.max_depth).map_err(|fault| vec![fault])? {

@@ -19,7 +19,7 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use model::{Answer, Message, Model};
+pub use model::{Answer, Model};
 pub use name::free_name;
 pub use prompt::RULES;
 pub use proof::Proof;

@@ -7,8 +7,10 @@ use serde_json::json;
 use super::{mint, results, shop};
 use crate::support::{Hit, Reply, Sandbox, Site};
 
+type Answer = fn(usize) -> Reply;
+
 /// A site whose answer depends on how many came before.
-fn changing(answer: fn(usize) -> Reply) -> Site {
+fn changing(answer: Answer) -> Site {
     let visits = AtomicUsize::new(0);
     Site::serve(move |_: &Hit| answer(visits.fetch_add(1, Ordering::SeqCst)))
 }
@@ -65,7 +67,7 @@ fn a_dry_run_prints_a_spec_that_runs_outside_a_project() {
 
 #[test]
 fn nothing_is_saved_unless_two_runs_pass_and_agree() {
-    let cases: [(fn(usize) -> Reply, i32, &str); 5] = [
+    let cases: [(Answer, i32, &str); 5] = [
         (|visit| Reply::html(results(["mug", "vase"][visit])), 1, "do not agree"),
         (|visit| Reply::html(results(["mug", "zzz"][visit])), 1, "matches nothing"),
         (|visit| Reply::html(results("mug")).status([200, 403][visit]), 3, "403"),
