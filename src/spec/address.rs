@@ -166,9 +166,12 @@ fn add_site(head: &str, sites: &mut Sites) -> Result<(), String> {
     Ok(())
 }
 
+/// As a URL parser sees them: it drops tabs and line breaks, and takes a backslash for a slash.
 fn dot_segments(url: &str) -> usize {
-    let path = url.split(['?', '#']).next().unwrap_or_default();
-    path.split('/').filter(|segment| matches!(&*percent_decode_str(segment).decode_utf8_lossy(), "." | "..")).count()
+    let path = url.split(['?', '#']).next().unwrap_or_default().replace(['\t', '\n', '\r'], "");
+    path.split(['/', '\\'])
+        .filter(|segment| matches!(&*percent_decode_str(segment).decode_utf8_lossy(), "." | ".."))
+        .count()
 }
 
 #[cfg(test)]
@@ -211,6 +214,8 @@ mod tests {
             ("https://s.example/a/{x}/b", ".."),
             ("https://s.example/a/{+x}", "b/%2E%2e/c"),
             ("https://s.example/a/.{x}", "."),
+            ("https://s.example/a/{x}\\", ".."),
+            ("https://s.example/a/{x}\t/b", ".."),
             ("https://s.example{+x}", ".evil.example/"),
             ("https://s.example{+x}", "@evil.example/"),
             ("https://s.example{+x}", ":8080/"),

@@ -11,7 +11,7 @@ use crate::seeds::{for_each_seed, jumble};
 const HOSTILE: &str =
     "a|é|😀| |\"|'|\\|/|.|..|%|%2e|%2F|%0d|&|=|?|#|@|:|+|{|}|{a}|{secret:K}|\r\n|\t|\0|<|//evil.example|:81";
 const TEMPLATE: &str =
-    "{a}|{+a}|{/a}|{b}|{+b}|{/b}|{secret:K}|{|}|/|/x|.|?|&|q=|=|#|%|%2e|@|:|\"|\\|[|]|,| |é|https://|s.example";
+    "{a}|{+a}|{/a}|{b}|{+b}|{/b}|{secret:K}|{|}|/|/x|.|?|&|q=|=|#|%|%2e|@|:|\"|\\|[|]|,| |\t|é|https://|s.example";
 const CODE: &str =
     "a|li|.x|#y|[|]|(|)|:has(|:not(|:contains(\"|\"|>|+|^|@|href| |,|$|.|*|?|0|\\|é|%d|%|{a}|{|}|:nth-child(";
 
