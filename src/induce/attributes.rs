@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::{Column, Table};
 use super::page::{Page, link};
@@ -75,17 +75,35 @@ pub fn is_action(pick: &Pick) -> bool {
 }
 
 pub fn images<'a, 't>(table: &'a Table<'_, 't>) -> Vec<Pick<'a, 't>> {
-    let shows =
-        |cell: Element<'t>| cell.name() == "img" || (cell.name() != "a" && !picture_attributes(cell).is_empty());
+    let badges = badges(table);
+    let shows = |cell: Element<'t>| match cell.name() {
+        "img" => !badges.contains(&cell.index()),
+        name => name != "a" && !picture_attributes(cell).is_empty(),
+    };
     let mut images: Vec<Pick> =
         places(table, shows, |_| 0.0).into_iter().filter_map(|column| image(table, column)).collect();
     let is_icon = |pick: &Pick| {
         pick.model().attribute("width").and_then(|width| width.parse::<u32>().ok()).is_some_and(|width| width <= 32)
     };
     images.retain(|pick| pick.variety() > 0.25 && pick.fill() >= 0.25 && !is_icon(pick));
+    images.retain(|pick| !pick.cells().any(|cell| badges.contains(&cell.index())));
     images.sort_by_key(|pick| (pick.fill() < 0.5, pick.variety() < 0.7, pick.model().name() == "source", pick.place()));
     images.truncate(1);
     images
+}
+
+/// The icons that recur among the records, such as one for "accessible". They say something of a record, but are not
+/// its picture.
+fn badges(table: &Table) -> FxHashSet<usize> {
+    let mut by_address: FxHashMap<_, FxHashSet<usize>> = FxHashMap::default();
+    for cell in table.columns.iter().flat_map(Column::elements).filter(|cell| cell.name() == "img") {
+        // With a second address, the icon is only a placeholder.
+        let is_icon = |address: &Cow<str>| words::mentions(address, "icon icons badge badges");
+        if let Some(address) = cell.attribute("src").filter(|it| is_icon(it) && picture_attributes(cell).len() == 1) {
+            by_address.entry(address).or_default().insert(cell.index());
+        }
+    }
+    by_address.into_values().filter(|cells| cells.len() > 2).flatten().collect()
 }
 
 pub fn is_picture_file(address: &str) -> bool {

@@ -128,3 +128,20 @@ fn corpus_listings_mint_with_about_the_right_rows() {
         assert!(found.abs_diff(wanted) * 10 <= wanted, "{}: {found} rows of {wanted}", folder.display());
     }
 }
+
+#[test]
+fn a_badge_that_some_records_share_is_not_their_picture() {
+    let names = ["Dawn walk", "Kite day", "Pond dipping", "Choir night", "Seed swap", "Fun run", "Bat watch", "Fair"];
+    let event = |(at, name): (usize, &&str)| {
+        let badge = if at % 2 == 0 { "<p><img src=/icons/step-free.gif></p>" } else { "" };
+        let photo = if at > 1 { format!("<div><img src=/photos/{at}.jpg></div>") } else { String::new() };
+        format!(
+            "<div class=event><h3><a href=/events/{at}>{name}</a></h3>{badge}<time>{}:00</time>{photo}</div>",
+            at + 9
+        )
+    };
+    let events: String = names.iter().enumerate().map(event).collect();
+    let (_, rows) = minted(&format!("<!doctype html><title>Events</title><main><h1>Events</h1>{events}</main>"), &[]);
+    assert_eq!(rows[2]["image"], "https://site.example/photos/2.jpg", "{rows}");
+    assert!(!rows.to_string().contains("step-free"), "{rows}");
+}
