@@ -29,18 +29,11 @@ def named_rows(size: int) -> str:
 
 
 def bare_rows(size: int) -> str:
-    return (
-        "<ul><li>Home</li></ul><ul>"
-        + "".join(f"<li>{card(number)}</li>" for number in range(size))
-        + "</ul>"
-    )
+    return "<ul><li>Home</li></ul><ul>" + "".join(f"<li>{card(number)}</li>" for number in range(size)) + "</ul>"
 
 
 def table_rows(size: int) -> str:
-    rows = (
-        f"<tr><td>Mug {number}<td>{number % 7} cups<td>${number % 90}.50"
-        for number in range(size)
-    )
+    rows = (f"<tr><td>Mug {number}<td>{number % 7} cups<td>${number % 90}.50" for number in range(size))
     return f"<table><tr><th>Name<th>Size<th>Price{''.join(rows)}</table>"
 
 
@@ -49,10 +42,7 @@ def wrappers(depth: int) -> str:
 
 
 def thread(depth: int) -> str:
-    return "".join(
-        f'<div class="mug">{card(number)}</div><div class="mug">{card(-number)}'
-        for number in range(depth)
-    )
+    return "".join(f'<div class="mug">{card(number)}</div><div class="mug">{card(-number)}' for number in range(depth))
 
 
 GROWTH: list[tuple[Callable[[int], str], int]] = [
@@ -96,14 +86,9 @@ def main() -> None:
     options = parser.parse_args()
     missed = False
     if options.pages:
-        pages = [
-            expected.with_name("page.html")
-            for expected in options.pages.glob("*/expected.json")
-        ]
+        pages = [expected.with_name("page.html") for expected in options.pages.glob("*/expected.json")]
         times = [seconds(options.bin, page) for page in pages]
-        print(
-            f"{len(times)} saved pages: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
-        )
+        print(f"{len(times)} saved pages: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
         missed = max(times) >= 1
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder) / "page.html"
