@@ -69,7 +69,7 @@ impl Handler for MetaSearch<'_> {
     }
 
     fn token(&mut self, token: Token, span: Range<usize>) -> bool {
-        if self.is_meta && matches!(token, Token::Start { .. }) {
+        if self.is_meta && matches!(token, Token::Start) {
             self.found = self.declared(span.clone());
         }
         if !self.in_head && span.end >= ALWAYS_SEARCHED {

@@ -6,6 +6,7 @@ mod link;
 mod names;
 mod outline;
 mod query;
+mod search;
 mod selector;
 mod stream;
 #[cfg(test)]

@@ -11,7 +11,7 @@ const NAMESPACED: &str = "xlink:actuate xlink:arcrole xlink:href xlink:role xlin
 
 impl Step {
     /// Most elements fail a step's first test, and this finds that out without a call.
-    #[inline]
+    #[inline(always)]
     pub fn plainly_rejects(&self, element: Element<'_>) -> bool {
         match self.tests.first() {
             Some(Test::Name { key, .. }) => element.kind().key != *key,

@@ -10,7 +10,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    #[inline]
+    #[inline(always)]
     pub fn all<T>(items: impl IntoIterator<Item = T>, mut judge: impl FnMut(T) -> Self) -> Self {
         let mut verdict = Self::Yes;
         for item in items {
@@ -22,7 +22,7 @@ impl Verdict {
         verdict
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn any<T>(items: impl IntoIterator<Item = T>, mut judge: impl FnMut(T) -> Self) -> Self {
         !Self::all(items, |item| !judge(item))
     }

@@ -10,7 +10,7 @@ use crate::html::tree::{Namespace, Span};
 impl Builder<'_> {
     #[inline]
     pub(super) fn start_in_body(&mut self, start: StartTag) {
-        let StartTag { tag, kind, source, .. } = start;
+        let StartTag { tag, kind, source } = start;
         match kind {
             Kind::Other => self.reopen_formatting(),
             Kind::Block | Kind::Paragraph => self.close_paragraph(),
@@ -40,7 +40,7 @@ impl Builder<'_> {
     }
 
     fn start_rare(&mut self, start: StartTag) {
-        let StartTag { tag, kind, source, .. } = start;
+        let StartTag { tag, kind, source } = start;
         match kind {
             Kind::Pre => {
                 self.close_paragraph();

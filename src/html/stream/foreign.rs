@@ -13,10 +13,14 @@ const IN_TEMPLATE: &str = "a <template> holds misnested markup";
 impl Builder<'_> {
     pub(super) fn push_foreign(&mut self, start: StartTag, namespace: Namespace) {
         self.push_here(start.tag, start.source, namespace);
-        if start.self_closing {
+        if self.closes_itself(start) {
             self.pop();
             self.cut_foreign = matches!(start.kind, Kind::Foreign(_));
         }
+    }
+
+    fn closes_itself(&self, start: StartTag) -> bool {
+        self.records.document.source.is_self_closing(start.source)
     }
 
     fn breaks_out(&self, start: StartTag) -> bool {
@@ -101,9 +105,9 @@ impl Builder<'_> {
             _ if is_foreign && (is_point || self.breaks_out(start) || self.is_strange(start, namespace)) => {
                 self.records.give_up(IN_TEMPLATE);
             }
-            Kind::Foreign(_) if start.self_closing => self.records.give_up(IN_TEMPLATE),
+            Kind::Foreign(_) if self.closes_itself(start) => self.records.give_up(IN_TEMPLATE),
             Kind::Foreign(own) => self.template.push((start.tag, own)),
-            _ if is_foreign && start.self_closing => {}
+            _ if is_foreign && self.closes_itself(start) => {}
             _ if is_foreign => self.template.push((start.tag, namespace)),
             Kind::Object => self.records.give_up(IN_TEMPLATE),
             Kind::Col if top == TEMPLATE => self.records.give_up(IN_TEMPLATE),

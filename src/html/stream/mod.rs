@@ -23,7 +23,7 @@ use self::formatting::Active;
 use self::head::Phase;
 use self::records::Records;
 use self::stack::Open;
-use self::tags::{BR, Kind, P, TagId, Tags};
+use self::tags::{BR, Kind, P, PLAIN_END, PLAIN_START, TagId, Tags};
 use self::tokens::{Handler, TagName, Token};
 use super::tree::{Namespace, Source, Span};
 use super::{Query, Visitor};
@@ -68,7 +68,6 @@ struct StartTag {
     tag: TagId,
     kind: Kind,
     source: Span,
-    self_closing: bool,
 }
 
 struct Builder<'a> {
@@ -125,9 +124,39 @@ impl<'a> Builder<'a> {
         }
     }
 
-    #[inline]
-    fn start(&mut self, tag: TagId, source: Span, self_closing: bool) {
-        let start = StartTag { tag, kind: self.tags[tag].kind, source, self_closing };
+    /// The innermost open element, unless the rules for SVG, MathML or a template apply.
+    #[inline(always)]
+    fn ordinary_top(&self) -> Option<&Open> {
+        self.stack.last().filter(|_| self.foreign == 0 && self.template.is_empty())
+    }
+
+    /// Most tags need none of the standard's rules, and choosing among those costs more than applying one.
+    #[inline(always)]
+    fn start(&mut self, tag: TagId, source: Span) {
+        let info = &self.tags[tag];
+        if info.sets & PLAIN_START != 0
+            && self.phase == Phase::InBody
+            && self.ordinary_top().is_some_and(|top| matches!(top.mode, Kind::Body | Kind::Cell))
+            && (self.tags[P].open == 0 || info.kind == Kind::Other)
+            && !self.has_closed_formatting()
+        {
+            self.push_here(tag, source, Namespace::Html);
+        } else {
+            self.start_by_rules(tag, source);
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, tag: TagId) {
+        if self.ordinary_top().is_some_and(|top| top.tag == tag && top.sets & PLAIN_END != 0) {
+            self.pop();
+        } else {
+            self.end_by_rules(tag);
+        }
+    }
+
+    fn start_by_rules(&mut self, tag: TagId, source: Span) {
+        let start = StartTag { tag, kind: self.tags[tag].kind, source };
         if !self.template.is_empty() {
             self.start_in_template(start);
         } else if self.phase < Phase::InBody {
@@ -139,8 +168,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    #[inline]
-    fn end(&mut self, tag: TagId) {
+    fn end_by_rules(&mut self, tag: TagId) {
         let kind = self.tags[tag].kind;
         if !self.template.is_empty() {
             self.end_in_template(tag);
@@ -159,7 +187,7 @@ impl<'a> Builder<'a> {
     fn check_tokenizer(&mut self, token: &Token, bytes: &[u8]) {
         let misread = match token {
             // After `<script type=>` it reads on as markup.
-            Token::Start { .. } => bytes[..bytes.len() - 1].trim_ascii_end().ends_with(b"="),
+            Token::Start => bytes[..bytes.len() - 1].trim_ascii_end().ends_with(b"="),
             // It takes CDATA in an SVG title for a comment.
             _ => bytes.starts_with(b"<![CDATA[") && (self.foreign > 0 || !self.template.is_empty()),
         };
@@ -174,7 +202,7 @@ impl<'a> Builder<'a> {
         if self.reads_text && (bytes.contains(&b'<') || !(page.is_utf8() || bytes.is_ascii())) {
             self.records.give_up("the page is cut off");
         } else if self.reads_text {
-            self.text(rest);
+            self.text_by_rules(rest);
         }
         if self.stack.last().is_some_and(|top| top.kind.holds_text()) {
             self.pop();
@@ -189,7 +217,7 @@ impl<'a> Builder<'a> {
 }
 
 impl Handler for Builder<'_> {
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, name: TagName<'_>, is_end: bool) -> bool {
         let tag = self.tags.id(name, &self.records);
         let info = &self.tags[tag];
@@ -203,25 +231,25 @@ impl Handler for Builder<'_> {
         if is_end {
             self.end(tag);
         } else {
-            self.start(tag, Span::UNREAD, false);
+            self.start(tag, Span::UNREAD);
         }
         self.needs_text() || self.records.stop.is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, token: Token, span: Range<usize>) -> bool {
-        let bytes = &self.records.document.source.bytes[span.clone()];
+        let page = self.records.document.source.bytes;
         if self.reads_text && self.position < span.start {
             self.text(self.position..span.start);
         }
         self.position = span.end;
         match (&token, self.awaited.take()) {
-            (Token::Start { self_closing }, Some(tag)) => {
+            (Token::Start, Some(tag)) => {
                 if self.tags[tag].kind.holds_text() {
-                    self.check_tokenizer(&token, bytes);
+                    self.check_tokenizer(&token, &page[span.clone()]);
                 }
                 self.skips_newline = false;
-                self.start(tag, span.into(), *self_closing);
+                self.start(tag, span.into());
             }
             (Token::End, Some(tag)) => {
                 self.skips_newline = false;
@@ -231,7 +259,7 @@ impl Handler for Builder<'_> {
                 self.skips_newline = false;
                 match token {
                     Token::Doctype => self.doctype(span.into()),
-                    _ => self.check_tokenizer(&token, bytes),
+                    _ => self.check_tokenizer(&token, &page[span]),
                 }
             }
             (_, None) => {}

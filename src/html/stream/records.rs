@@ -75,6 +75,7 @@ impl<'a> Records<'a> {
         }
     }
 
+    #[inline(never)]
     fn consider(&mut self) {
         let Some(element) = self.document.current().filter(|each| self.survey.looks_like_record(*each)) else { return };
         let index = element.index();
@@ -111,7 +112,7 @@ impl<'a> Records<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self) {
         let Some(record) = self.record else {
             self.document.drop_content_and_close(self.survey.needs_siblings);
@@ -126,6 +127,7 @@ impl<'a> Records<'a> {
     }
 
     /// Goes through the kept elements, which are all closed, until one has to wait for more of the page.
+    #[inline(never)]
     fn judge(&mut self, mut record: Record) {
         self.judged = self.document.next_serial();
         while record.cursor < self.document.len() && self.stop.is_none() {
@@ -160,7 +162,7 @@ impl<'a> Records<'a> {
         self.document.element(index).is_some_and(|item| item.next_sibling().is_some() || item.has_all_siblings())
     }
 
-    #[inline]
+    #[inline(always)]
     fn verdict(&self, target: usize, index: usize) -> Verdict {
         let selector = self.query.probes.get(target).map_or(&self.query.items, |probe| &probe.selector);
         let judge = |element: Element<'_>| Matcher::new(element.tree().root(), selector).verdict(element);

@@ -17,7 +17,7 @@ impl Builder<'_> {
     }
 
     /// Closes whatever cannot hold the part, and opens the parts that it implies.
-    fn start_table_part(&mut self, StartTag { tag, kind, source, .. }: StartTag) {
+    fn start_table_part(&mut self, StartTag { tag, kind, source }: StartTag) {
         loop {
             let mode = self.top().mode;
             let implied = match (mode, kind) {
@@ -60,7 +60,7 @@ impl Builder<'_> {
     /// A tag that is in a table, but in no cell.
     #[cold]
     fn start_misplaced(&mut self, start: StartTag) {
-        let StartTag { tag, kind, source, .. } = start;
+        let StartTag { tag, kind, source } = start;
         if self.top().mode == Kind::Colgroup && !matches!(kind, Kind::Html | Kind::Template) {
             self.pop();
         }

@@ -111,6 +111,10 @@ pub const BREAKS_OUT: Sets = 1 << 7;
 /// In SVG, or in MathML, its content is HTML again.
 pub const SVG_POINT: Sets = 1 << 8;
 pub const MATH_POINT: Sets = 1 << 9;
+/// Where no paragraph or formatting element is affected, its start tag only opens it.
+pub const PLAIN_START: Sets = 1 << 10;
+/// Where it is the innermost open element, its end tag only closes it.
+pub const PLAIN_END: Sets = 1 << 11;
 pub const ANY_SCOPE: Sets = SCOPE | LIST_SCOPE | BUTTON_SCOPE;
 
 pub struct Tag {
@@ -128,6 +132,8 @@ pub struct Tag {
 
 pub struct Tags {
     all: Vec<Tag>,
+    /// A quick way to the last name that had each hash. No packed name is 0.
+    recent: [(u64, TagId); 256],
     packed: FxHashMap<u64, TagId>,
     long: FxHashMap<Box<[u8]>, TagId>,
 }
@@ -135,13 +141,22 @@ pub struct Tags {
 impl Tags {
     pub fn new(records: &Records<'_>) -> Self {
         let packed = FxHashMap::with_capacity_and_hasher(100, Default::default());
-        let mut tags = Self { all: Vec::with_capacity(100), packed, long: FxHashMap::default() };
+        let mut tags = Self { all: Vec::with_capacity(100), recent: [(0, GONE); 256], packed, long: FxHashMap::default() };
         NAMED.into_iter().for_each(|name| _ = tags.add(name.into(), records));
         tags
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, name: TagName<'_>, records: &Records<'_>) -> TagId {
+        let TagName::Packed(packed) = name else { return self.look_up(name, records) };
+        let place = (packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+        if self.recent[place].0 != packed {
+            self.recent[place] = (packed, self.look_up(name, records));
+        }
+        self.recent[place].1
+    }
+
+    fn look_up(&mut self, name: TagName<'_>, records: &Records<'_>) -> TagId {
         let known = match name {
             TagName::Packed(packed) => self.packed.get(&packed),
             TagName::Bytes(bytes) => self.long.get(bytes),
@@ -274,6 +289,8 @@ fn sets(name: &str, kind: Kind) -> Sets {
     let implied_end = matches!(
         kind, Kind::Definition | Kind::ListItem | Kind::Option | Kind::Paragraph | Kind::RubyBase | Kind::RubyText
     );
+    let plain_end = implied_end
+        || matches!(kind, Kind::Other | Kind::Block | Kind::Heading | Kind::Button | Kind::Row | Kind::Script);
     let breaks_out = matches!(kind, Kind::Heading | Kind::Pre | Kind::ListItem | Kind::Definition | Kind::Nobr)
         || (kind == Kind::Formatting && name != "font")
         || matches!(
@@ -285,6 +302,8 @@ fn sets(name: &str, kind: Kind) -> Sets {
         (SPECIAL, special),
         (HIDES_ITEMS, special && !matches!(name, "address" | "div" | "p")),
         (IMPLIED_END, implied_end),
+        (PLAIN_START, matches!(kind, Kind::Other | Kind::Block | Kind::Paragraph)),
+        (PLAIN_END, plain_end),
         (BREAKS_OUT, breaks_out),
         (SVG_POINT, matches!(name, "foreignobject" | "desc" | "title")),
         (MATH_POINT, matches!(name, "mi" | "mo" | "mn" | "ms" | "mtext")),

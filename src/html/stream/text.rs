@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Builder;
 use super::head::Phase;
 use super::tags::Kind;
+use crate::html::search::find;
 use crate::html::tree::{Namespace, Span, TextKind};
 
 const STRANGE: &str = "the text near a match has a null byte or a broken tag";
@@ -20,8 +21,22 @@ impl Builder<'_> {
             || self.top().kind == Kind::Colgroup
     }
 
-    #[inline]
-    pub(super) fn text(&mut self, mut range: Range<usize>) {
+    #[inline(always)]
+    pub(super) fn text(&mut self, range: Range<usize>) {
+        let is_plain = self.phase == Phase::InBody
+            && !self.skips_newline
+            && self.ordinary_top().is_some_and(|top| matches!(top.mode, Kind::Body | Kind::Cell) && !top.kind.holds_text())
+            && !self.has_closed_formatting()
+            && !self.is_odd(&range);
+        if is_plain { self.records.text(range.into(), TextKind::Escaped) } else { self.text_by_rules(range) }
+    }
+
+    #[inline(always)]
+    fn is_odd(&self, text: &Range<usize>) -> bool {
+        find([b'<', 0], &self.records.document.source.bytes[text.start..]).is_some_and(|at| at < text.len())
+    }
+
+    pub(super) fn text_by_rules(&mut self, mut range: Range<usize>) {
         let page = self.records.document.source;
         if self.skips_newline {
             range.start += match page.bytes[range.clone()] {
@@ -40,7 +55,7 @@ impl Builder<'_> {
         if let Some(top) = top {
             let is_escaped = matches!(&*self.tags[top.tag].name, "title" | "textarea");
             self.records.text(range.into(), if is_escaped { TextKind::Escaped } else { TextKind::Raw });
-        } else if memchr::memchr2(b'<', 0, &page.bytes[range.clone()]).is_some() {
+        } else if self.is_odd(&range) {
             self.odd_text(range);
         } else {
             self.plain_text(range);

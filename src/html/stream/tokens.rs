@@ -1,4 +1,4 @@
-//! The one place that touches lol_html.
+//! The one place that touches the inner interface of lol_html.
 //!
 //! Its public handlers follow its own stack of elements, so they miss stray end tags and misplace others. Its
 //! `TransformController` reports every tag, lets us skip the attributes of most, and is about three times as fast.
@@ -14,7 +14,7 @@ use lol_html::{
     TokenCaptureFlags as Flags, TransformController, TransformStream, TransformStreamSettings,
 };
 
-use super::measure::{measure, next_tag};
+use super::measure::{next_tag, tag_end};
 
 /// Finding our place again with the lexer costs as much as measuring about this many tags that nobody wants.
 const PATIENCE: u32 = 10;
@@ -64,7 +64,7 @@ const fn pack(letters: &[u8]) -> u64 {
 }
 
 pub enum Token {
-    Start { self_closing: bool },
+    Start,
     End,
     Comment,
     Doctype,
@@ -122,7 +122,7 @@ const BETWEEN_TAGS: Flags = Flags::COMMENTS.union(Flags::DOCTYPES);
 
 impl<H: Handler> Controller<'_, H> {
     /// With no flag set, lol_html uses a scanner that finds only the names of tags.
-    #[inline]
+    #[inline(always)]
     fn flags(&mut self, name: &LocalName<'_>, is_end: bool) -> Flags {
         let name = match name {
             LocalName::Bytes(bytes) => TagName::Bytes(bytes),
@@ -147,13 +147,15 @@ impl<H: Handler> Controller<'_, H> {
     }
 
     /// Gets past the tag without the lexer, and says whether that worked and the run goes on.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, is_end: bool, is_wanted: bool) -> bool {
         let Some(start) = self.next.take().filter(|_| !self.holds_text) else { return false };
-        let Some(tag) = measure(self.bytes, start) else { return false };
-        let token = if is_end { Token::End } else { Token::Start { self_closing: tag.self_closing } };
-        self.next = Some(tag.next);
-        self.is_stopped = is_wanted && !self.handler.token(token, start..tag.end);
+        let Some(end) = tag_end(self.bytes, start) else { return false };
+        self.next = next_tag(self.bytes, end);
+        if self.next.is_none() {
+            return false;
+        }
+        self.is_stopped = is_wanted && !self.handler.token(if is_end { Token::End } else { Token::Start }, start..end);
         !self.is_stopped
     }
 }
@@ -176,9 +178,7 @@ impl<H: Handler> TransformController for Controller<'_, H> {
     #[inline]
     fn handle_token(&mut self, token: &mut lol_html::Token<'_>) -> Result<(), RewritingError> {
         let (token, location) = match token {
-            lol_html::Token::StartTag(tag) => {
-                (Token::Start { self_closing: tag.self_closing() }, tag.source_location())
-            }
+            lol_html::Token::StartTag(tag) => (Token::Start, tag.source_location()),
             lol_html::Token::EndTag(tag) => (Token::End, tag.source_location()),
             lol_html::Token::Comment(comment) => (Token::Comment, comment.source_location()),
             lol_html::Token::Doctype(doctype) => (Token::Doctype, doctype.source_location()),

@@ -4,9 +4,10 @@ use encoding_rs::{BIG5, Encoding, GB18030, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use super::MAX_DEPTH;
 use super::soup::Soup;
+use crate::html::selector::Matcher;
 use crate::html::stream::{Options, Stop};
 use crate::html::{Element, Expression, Query, Selector, Tree, Visitor};
-use crate::seeds::for_each_seed;
+use crate::seeds::{for_each_seed, jumble};
 
 /// Writes down all that a visitor could learn.
 #[derive(Debug, PartialEq)]
@@ -143,6 +144,37 @@ fn the_tree_that_a_stream_builds_equals_html5evers() {
         let text = String::from_utf8(page).unwrap();
         let (copied, parsed) = (Tree::parse(&text, MAX_DEPTH), Tree::parse_with_html5ever(&text, MAX_DEPTH));
         assert_eq!(copied.map(describe), parsed.map(describe), "seed {seed}");
+    });
+}
+
+#[test]
+fn tags_end_where_html5ever_ends_them() {
+    for_each_seed(20_000, |seed| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut page = ["<body>", "<body><svg>"][rng.usize(..2)].to_owned();
+        for _ in 0..4 {
+            let inside = jumble(&mut rng, " |\n|=|=|\"|\"|'|/|>|a|b=| c=\"| a-very-long-name=\"x\"", 9);
+            page += &format!("<{}{inside}>text", ["g", "g ", "/g "][rng.usize(..3)]);
+        }
+        page += "\"'>\"'><i>The end, with room after it</i>";
+        let html = |tree: Tree| tree.root().outer_html();
+        let (streamed, parsed) = (Tree::parse(&page, MAX_DEPTH), Tree::parse_with_html5ever(&page, MAX_DEPTH));
+        assert_eq!(streamed.map(html), parsed.map(html), "seed {seed}, {page:?}");
+    });
+}
+
+#[test]
+fn a_search_finds_the_descendants_that_match() {
+    for_each_seed(3000, |seed| {
+        let mut soup = Soup::new(seed);
+        let tree = Tree::parse(&soup.page(), MAX_DEPTH).unwrap();
+        let text = format!("{}{}", soup.pick(&["> ", "> * > ", ":scope ", ":is(:scope) > ", ":scope + "]), soup.selector());
+        let selector = Selector::parse(&text).unwrap();
+        for scope in tree.root().descendants() {
+            let matches = |each: &Element| Matcher::new(scope, &selector).matches(*each);
+            let expected: Vec<_> = scope.descendants().filter(matches).collect();
+            assert_eq!(scope.select(&selector), expected, "seed {seed}, {text}");
+        }
     });
 }
 

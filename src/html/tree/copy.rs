@@ -46,7 +46,7 @@ impl Visitor for Copier {
         root.walk(|event| {
             match &event {
                 Event::Open(element) => tree.open_copy(*element),
-                Event::Text(_, text) => tree.append_text(text, follows_text),
+                Event::Text(_, piece) => tree.append_text(&page.text(*piece), follows_text),
                 Event::Close(_) => tree.close(),
             }
             follows_text = matches!(event, Event::Text(..));

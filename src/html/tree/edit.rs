@@ -75,6 +75,7 @@ impl Document<'_> {
         self.elements[self.open as usize].partial = false;
     }
 
+    #[inline]
     pub(in crate::html) fn add_text(&mut self, span: Span, kind: TextKind) {
         self.texts.push((span, kind));
     }

@@ -22,8 +22,8 @@ impl Element<'_> {
         self.walk(|event| {
             match event {
                 Event::Open(element) => element.write_start(html),
-                Event::Text(parent, text) if parent.holds_raw_text() => html.push_str(&text),
-                Event::Text(_, text) => escape(&text, false, html),
+                Event::Text(parent, piece) if parent.holds_raw_text() => html.push_str(&self.tree().text(piece)),
+                Event::Text(_, piece) => escape(&self.tree().text(piece), false, html),
                 Event::Close(element) => element.write_end(html),
             }
             true

@@ -6,6 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use htmlize::Context;
 
 use super::Span;
+use crate::html::search::find;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextKind {
@@ -66,25 +67,15 @@ impl<'s> Source<'s> {
     /// The names and values in a whole start tag, as written, repeated ones included.
     #[inline]
     pub(in crate::html) fn attributes(self, tag: Span) -> impl Iterator<Item = (&'s [u8], &'s [u8])> {
-        let ends_name = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
-        let mut rest = split_where(&self.bytes[tag.range()], 0, ends_name).1;
-        std::iter::from_fn(move || {
-            rest = split_where(rest, 0, |byte| !byte.is_ascii_whitespace() && byte != b'/').1;
-            rest.first().filter(|byte| **byte != b'>')?;
-            let (name, after) = split_where(rest, 1, |byte| byte == b'=' || ends_name(byte));
-            let value;
-            (value, rest) = match after.trim_ascii_start() {
-                [b'=', after @ ..] => match after.trim_ascii_start() {
-                    [quote @ (b'"' | b'\''), quoted @ ..] => {
-                        let length = memchr::memchr(*quote, quoted)?;
-                        (&quoted[..length], &quoted[length + 1..])
-                    }
-                    bare => split_where(bare, 0, |byte| byte.is_ascii_whitespace() || byte == b'>'),
-                },
-                after => (&after[..0], after),
-            };
-            Some((name, value))
-        })
+        // The tag's own `>` ends the reading. The bytes after it only let `find` take whole blocks.
+        let from_tag = if tag.range().is_empty() { &[] } else { &self.bytes[tag.range().start..] };
+        RawAttributes(split_where(from_tag, 0, |byte| ENDS_NAME[usize::from(byte)] && byte != b'=').1)
+    }
+
+    /// Whether a start tag ends with `/>`, and that slash is not the end of a value.
+    pub(in crate::html) fn is_self_closing(self, tag: Span) -> bool {
+        let Some(inside) = self.bytes[tag.range()].strip_suffix(b"/>") else { return false };
+        self.attributes(tag).last().is_none_or(|(_, value)| value.as_ptr_range().end <= inside.as_ptr_range().end)
     }
 
     fn decode<'b>(self, bytes: &'b [u8], references: Option<Context>) -> Cow<'b, str> {
@@ -95,10 +86,10 @@ impl<'s> Source<'s> {
             delimited.pop();
             text = delimited.into();
         }
-        if memchr::memchr3(b'&', b'\r', 0, bytes).is_none() {
+        if find([b'&', b'\r', 0], bytes).is_none() {
             return text;
         }
-        if memchr::memchr2(b'\r', 0, bytes).is_some() {
+        if find([b'\r', 0], bytes).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}").into();
         }
         match references {
@@ -108,7 +99,42 @@ impl<'s> Source<'s> {
     }
 }
 
-#[inline]
+/// The rest of a start tag.
+struct RawAttributes<'s>(&'s [u8]);
+
+impl<'s> Iterator for RawAttributes<'s> {
+    type Item = (&'s [u8], &'s [u8]);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = split_where(self.0, 0, |byte| !byte.is_ascii_whitespace() && byte != b'/').1;
+        rest.first().filter(|byte| **byte != b'>')?;
+        let (name, after) = split_where(rest, 1, |byte| ENDS_NAME[usize::from(byte)]);
+        let value;
+        (value, self.0) = match after.trim_ascii_start() {
+            [b'=', after @ ..] => match after.trim_ascii_start() {
+                [quote @ (b'"' | b'\''), quoted @ ..] => {
+                    let length = find([*quote], quoted)?;
+                    (&quoted[..length], &quoted[length + 1..])
+                }
+                bare => split_where(bare, 0, |byte| byte.is_ascii_whitespace() || byte == b'>'),
+            },
+            after => (&after[..0], after),
+        };
+        Some((name, value))
+    }
+}
+
+static ENDS_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte <= b'>' {
+        table[byte as usize] = byte.is_ascii_whitespace() || matches!(byte, b'/' | b'=' | b'>');
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
 fn split_where(bytes: &[u8], from: usize, stops: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     bytes.split_at(bytes[from..].iter().position(|byte| stops(*byte)).map_or(bytes.len(), |at| from + at))
 }

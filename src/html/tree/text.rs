@@ -1,15 +1,15 @@
 //! The text of an element, as a reader sees it.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Element;
+use super::{Document, Element, TextKind};
 use crate::html::Selector;
 use crate::html::selector::Matcher;
 
 pub(super) enum Event<'t> {
     Open(Element<'t>),
-    Text(Element<'t>, Cow<'t, str>),
+    /// A piece's parent, and its index in the document.
+    Text(Element<'t>, usize),
     Close(Element<'t>),
 }
 
@@ -37,7 +37,7 @@ impl<'t> Element<'t> {
                 words.gap |= element.kind().spaced;
                 !element.kind().unread && !skips(element)
             }
-            Event::Text(_, text) => words.push(&text),
+            Event::Text(parent, piece) => words.read(parent.tree(), piece),
             Event::Close(element) => {
                 words.gap |= element.kind().spaced;
                 true
@@ -59,7 +59,7 @@ impl<'t> Element<'t> {
                     (next, text) = (child.below().end, child.texts().end);
                 }
             } else if text < current.texts().end {
-                visit(Event::Text(current, tree.text(text)));
+                visit(Event::Text(current, text));
                 text += 1;
             } else if let Some(parent) = current.parent().filter(|_| current != self) {
                 visit(Event::Close(current));
@@ -87,7 +87,7 @@ impl<'t> FlatText<'t> {
                 starts.push(words.text.len());
                 true
             }
-            Event::Text(_, text) => words.push(&text),
+            Event::Text(parent, piece) => words.read(parent.tree(), piece),
             Event::Close(element) => {
                 words.gap |= element.kind().spaced;
                 let start = starts.pop().unwrap_or_default();
@@ -110,6 +110,23 @@ struct Words {
 }
 
 impl Words {
+    /// Most of a page's text is indentation, which need not be decoded.
+    fn read(&mut self, tree: &Document<'_>, piece: usize) -> bool {
+        let (span, kind) = tree.texts[piece];
+        if kind == TextKind::Stored {
+            return self.push(&tree.text(piece));
+        }
+        let (range, bytes) = (span.range(), &tree.source.bytes[span.range()]);
+        let start = range.end - bytes.trim_ascii_start().len();
+        self.gap |= start > range.start;
+        if start < range.end {
+            let end = range.start + bytes.trim_ascii_end().len();
+            self.push(&tree.source.text((start..end).into(), kind));
+            self.gap |= end < range.end;
+        }
+        true
+    }
+
     fn push(&mut self, piece: &str) -> bool {
         let mut rest = piece;
         loop {
