@@ -1,12 +1,12 @@
 //! Bytes to elements, by stream or by tree, with the answer that a browser gives.
 
+mod bytes;
 mod charset;
 mod expression;
 mod link;
 mod names;
 mod outline;
 mod query;
-mod search;
 mod selector;
 mod stream;
 #[cfg(test)]
@@ -16,7 +16,7 @@ mod tree;
 pub use charset::decode;
 pub use expression::{Expression, Scope};
 pub use link::resolve;
-pub use names::{authored_part, is_generated_name};
+pub use names::{authored_part, is_generated_name, is_streamed_part};
 pub use outline::{Part, PartKind, outline};
 pub use query::{Query, Route, Visitor};
 pub use selector::{Selector, SyntaxError};

@@ -18,6 +18,12 @@ pub fn is_generated_name(name: &str) -> bool {
         || (!name.contains('[') && name.split(['-', '_']).any(is_random))
 }
 
+/// Whether this is the id of a part that React streams in a hidden element, and then moves into view.
+pub fn is_streamed_part(id: &str) -> bool {
+    id.split_once(':')
+        .is_some_and(|(kind, number)| kind.ends_with(['S', 's']) && u32::from_str_radix(number, 16).is_ok())
+}
+
 /// What the author wrote of a CSS-modules name: `Card_title__` of `Card_title__x7Kq2`, `_title_` of `_title_1x2y3_14`.
 pub fn authored_part(name: &str) -> Option<&str> {
     let is_hash = |hash: &str| {
@@ -83,8 +89,8 @@ fn is_random(part: &str) -> bool {
     let has_word = part.split(|c: char| c.is_ascii_digit()).any(|run| run.len() >= 4 && is_word(&run.to_lowercase()));
     !is_size(part)
         && (digits >= 4
-// StyleX starts each with `x1`.
-|| (part.len() >= 7 && part.starts_with("x1"))
+            // StyleX starts each with `x1`.
+            || (part.len() >= 7 && part.starts_with("x1"))
             || (part.len() >= 5 && switches >= 3)
             || (part.len() >= 5 && switches == 2 && !has_word)
             || (part.len() >= 5 && has_both_cases && !is_camel_case(part))

@@ -3,25 +3,25 @@
 //! A walk along ancestors, siblings or descendants leaves its answer in the tree's memo at every `STRIDE`th element,
 //! so that a later walk ends there. Short walks, which are nearly all of them, never touch the memo.
 
-use std::ops::Range;
 use std::sync::{MutexGuard, PoisonError};
 
 use super::Verdict::{self, Maybe, No, Yes};
 use super::memo::{Key, Memo};
 use super::own::is_in_language;
-use super::parts::{Among, Chain, Nth, Relation, Step, Test};
+use super::parts::{Chain, Relation, Step, Test};
+use super::search::following;
 use super::{Parsed, Selector};
 use crate::html::tree::{Element, FlatText};
 
 /// Tests use a small stride, so that their small pages reach the memo.
-const STRIDE: usize = if cfg!(test) { 3 } else { 32 };
+pub(super) const STRIDE: usize = if cfg!(test) { 3 } else { 32 };
 
 pub struct Matcher<'t, 's> {
-    scope: Element<'t>,
-    selector: &'s Parsed,
+    pub(super) scope: Element<'t>,
+    pub(super) selector: &'s Parsed,
     memo: Option<MutexGuard<'t, Memo>>,
     /// How many walks are under way. One inside another is always remembered, or their costs would multiply.
-    walks: usize,
+    pub(super) walks: usize,
 }
 
 /// Where a step along siblings or ancestors leads: to an element, or to the verdict on the rest of that way.
@@ -45,27 +45,8 @@ impl<'t, 's> Matcher<'t, 's> {
         self.settle(verdict)
     }
 
-    pub fn first(&mut self, range: Range<usize>) -> Option<Element<'t>> {
-        let key = self.key(self.selector.id, 0);
-        let (element, verdict) = if self.selector.scoped {
-            self.first_in(key, range, Self::verdict, Self::next_hope)?
-        } else {
-            self.first_in(key, range, Self::verdict, following)?
-        };
-        self.settle(verdict).then_some(element)
-    }
-
-    pub fn all(&mut self, mut range: Range<usize>) -> Vec<Element<'t>> {
-        let mut found = Vec::new();
-        while let Some(element) = self.first(range.clone()) {
-            range.start = element.index() + 1;
-            found.push(element);
-        }
-        found
-    }
-
     /// For callers that need yes or no. The stream sees the doubt, and hands the page to the tree.
-    fn settle(&self, verdict: Verdict) -> bool {
+    pub(super) fn settle(&self, verdict: Verdict) -> bool {
         if verdict == Maybe {
             self.scope.tree().doubt();
         }
@@ -73,7 +54,7 @@ impl<'t, 's> Matcher<'t, 's> {
     }
 
     #[inline]
-    fn any(&mut self, chains: &[Chain], element: Element<'t>) -> Verdict {
+    pub(super) fn any(&mut self, chains: &[Chain], element: Element<'t>) -> Verdict {
         Verdict::any(chains, |chain| if chain[0].plainly_rejects(element) { No } else { self.chain(chain, element) })
     }
 
@@ -152,76 +133,6 @@ impl<'t, 's> Matcher<'t, 's> {
         if unsure.is_some() { end.max(Maybe) } else { end }
     }
 
-    /// The first element in the range that may pass. The memo holds how far on from an index nothing does.
-    /// `advance` gives the next index to try, after an element that fails.
-    #[inline]
-    fn first_in(
-        &mut self,
-        search: Key,
-        range: Range<usize>,
-        mut judge: impl FnMut(&mut Self, Element<'t>) -> Verdict,
-        advance: impl Fn(&mut Self, Element<'t>) -> usize,
-    ) -> Option<(Element<'t>, Verdict)> {
-        let tree = self.scope.tree();
-        let (mut at, mut passed, mut found) = (range.start, Vec::new(), None);
-        let patience = if self.walks > 1 { 0 } else { 4 * STRIDE };
-        while let Some(element) = tree.element(at).filter(|_| at < range.end) {
-            if (at.is_multiple_of(STRIDE) && at - range.start >= patience) || (patience == 0 && at == range.start) {
-                let key = Key { element: at as u32, ..search };
-                passed.push(key);
-                if let Some(skip) = self.memo().passing.get(&key).filter(|skip| **skip as usize > at) {
-                    at = *skip as usize;
-                    continue;
-                }
-            }
-            let verdict = judge(self, element);
-            if verdict.is_possible() {
-                found = Some((element, verdict));
-                break;
-            }
-            at = advance(self, element);
-        }
-        for key in passed {
-            self.memo().passing.insert(key, at as u32);
-        }
-        found
-    }
-
-    /// The next index at which a selector with `:scope` may match. Its answers for one item are of no use for another,
-    /// so without this each of many nested items would search all those inside it.
-    fn next_hope(&mut self, element: Element<'t>) -> usize {
-        let below = element.below();
-        if below.is_empty() {
-            return below.start;
-        }
-        self.selector.chains.iter().map(|chain| self.hope_below(chain, element)).min().unwrap_or(below.end)
-    }
-
-    fn hope_below(&mut self, chain: &[Step], element: Element<'t>) -> usize {
-        let below = element.below();
-        let is_rooted = chain[chain.len() - 1].tests.iter().any(|test| matches!(test, Test::Scope));
-        // From the scope down, each `>` is one level, until a space allows any number.
-        let mut levels = element.depth() - self.scope.depth();
-        for at in (1..chain.len()).rev().filter(|_| is_rooted) {
-            match chain[at].relation {
-                Relation::Parent | Relation::Ancestor if levels == 0 => {
-                    return if self.chain(&chain[at..], element).is_possible() { below.start } else { below.end };
-                }
-                Relation::Parent => levels -= 1,
-                Relation::Ancestor => return self.first_admitted(&chain[0], below),
-                _ => {}
-            }
-        }
-        if is_rooted { below.end } else { self.first_admitted(&chain[0], below) }
-    }
-
-    /// The first index in the range whose start tag fits the step, or its end. That is the same for every scope.
-    fn first_admitted(&mut self, step: &Step, range: Range<usize>) -> usize {
-        let key = Key { part: step.id, context: u32::MAX, element: 0 };
-        let found = self.first_in(key, range.clone(), |_, each| step.admits(each).into(), following);
-        found.map_or(range.end, |(element, _)| element.index())
-    }
-
     fn test(&mut self, test: &Test, element: Element<'t>) -> Verdict {
         match test {
             Test::Scope => (element == self.scope).into(),
@@ -233,63 +144,6 @@ impl<'t, 's> Matcher<'t, 's> {
             Test::Contains { id, text } => self.contains(*id, text, element).into(),
             _ => (element.below().is_empty() && element.texts().is_empty()).into(),
         }
-    }
-
-    fn nth(&mut self, nth: &Nth, element: Element<'t>) -> Verdict {
-        let may_grow = nth.from_end && !element.has_all_siblings();
-        if may_grow && nth.formula.0 > 0 {
-            return Maybe;
-        }
-        let place = match nth.among {
-            Among::All if nth.from_end => element.parent().map_or(1, Element::child_count) + 1 - element.position(),
-            Among::All => element.position(),
-            _ => match self.count(nth, element) {
-                Ok(place) => place as usize,
-                Err(verdict) => return verdict,
-            },
-        };
-        let place = i32::try_from(place).unwrap_or(i32::MAX);
-        if may_grow { Verdict::absent(place > nth.formula.1) } else { nth.formula.matches_index(place).into() }
-    }
-
-    /// The element's number among the siblings that count, as far as they have come.
-    fn count(&mut self, nth: &Nth, element: Element<'t>) -> Result<u32, Verdict> {
-        let mut key = self.key(nth.id, 0);
-        if matches!(nth.among, Among::SameType) {
-            key.context = element.type_id();
-        }
-        let (mut sibling, mut passed, mut count) = (element, Vec::new(), 0);
-        loop {
-            if sibling.position().is_multiple_of(STRIDE) || matches!(nth.among, Among::Matching(_)) {
-                key.element = sibling.serial();
-                if let Some(known) = self.counts(nth).get(&key).filter(|_| sibling != element) {
-                    count += known;
-                    break;
-                }
-                passed.push((key, count));
-            }
-            let counts = match &nth.among {
-                Among::Matching(chains) => self.any(chains, sibling),
-                _ => (sibling.type_id() == element.type_id()).into(),
-            };
-            count += u32::from(counts == Yes);
-            if counts == Maybe || count == 0 {
-                return Err(counts);
-            }
-            sibling = match if nth.from_end { sibling.next_sibling().ok_or(No) } else { previous(sibling) } {
-                Ok(sibling) => sibling,
-                Err(No) => break,
-                Err(unsure) => return Err(unsure),
-            };
-        }
-        for (key, before) in passed {
-            self.counts(nth).insert(key, count - before);
-        }
-        Ok(count)
-    }
-
-    fn counts(&mut self, nth: &Nth) -> &mut rustc_hash::FxHashMap<Key, u32> {
-        if nth.from_end { &mut self.memo().passing } else { &mut self.memo().lasting }
     }
 
     /// Large elements are all answered at once, from one reading of the text around them.
@@ -317,11 +171,11 @@ impl<'t, 's> Matcher<'t, 's> {
         known.get(&key(element)) == Some(&1)
     }
 
-    fn key(&self, part: u64, element: u32) -> Key {
+    pub(super) fn key(&self, part: u64, element: u32) -> Key {
         Key { part, context: if self.selector.scoped { self.scope.serial() } else { 0 }, element }
     }
 
-    fn memo(&mut self) -> &mut Memo {
+    pub(super) fn memo(&mut self) -> &mut Memo {
         let tree = self.scope.tree();
         self.memo.get_or_insert_with(|| {
             let mut memo = tree.memo.lock().unwrap_or_else(PoisonError::into_inner);
@@ -331,15 +185,11 @@ impl<'t, 's> Matcher<'t, 's> {
     }
 }
 
-fn following(_: &mut Matcher<'_, '_>, element: Element<'_>) -> usize {
-    element.index() + 1
-}
-
 fn parent(element: Element<'_>) -> Way<'_> {
     element.parent().ok_or(No)
 }
 
-fn previous(element: Element<'_>) -> Way<'_> {
+pub(super) fn previous(element: Element<'_>) -> Way<'_> {
     element.previous_sibling().ok_or(Verdict::absent(element.position() == 1))
 }
 

@@ -8,6 +8,8 @@ mod matcher;
 mod memo;
 mod own;
 mod parts;
+mod place;
+mod search;
 mod survey;
 mod verdict;
 
@@ -54,7 +56,7 @@ impl Selector {
         &self.0.text
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn plainly_rejects(&self, element: super::Element<'_>) -> bool {
         self.0.chains.iter().all(|chain| chain[0].plainly_rejects(element))
     }

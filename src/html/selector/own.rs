@@ -23,7 +23,8 @@ impl Step {
     /// Whether the element's start tag allows it to pass this step.
     #[inline]
     pub fn admits(&self, element: Element<'_>) -> bool {
-        self.tests.iter().all(|test| test.on_tag(element).is_none_or(Verdict::is_possible))
+        !self.plainly_rejects(element)
+            && self.tests.iter().all(|test| test.on_tag(element).is_none_or(Verdict::is_possible))
     }
 
     pub fn admits_name(&self, own: &str) -> bool {
@@ -37,10 +38,13 @@ impl Test {
     }
 
     /// `None` for a test that needs more than the start tag.
-    #[inline]
+    #[inline(always)]
     pub fn on_tag(&self, element: Element<'_>) -> Option<Verdict> {
         let passes = match self {
             Self::Name { key, name } => element.kind().key == *key && element.name().eq_ignore_ascii_case(name),
+            Self::Class(class) if element.has_known_attributes() => {
+                element.may_have_class(class) && element.has_class(class)
+            }
             Self::Root => element.index() == 0,
             Self::Never => false,
             _ if !self.reads_attributes() => return None,
@@ -50,10 +54,10 @@ impl Test {
         Some(passes.into())
     }
 
+    #[inline(never)]
     fn on_attributes(&self, element: Element<'_>) -> bool {
         let has = |name| element.attribute_in_any_case(name).is_some();
         match self {
-            Self::Class(class) => element.may_have_class(class) && element.has_class(class),
             Self::Id(id) => element
                 .attribute_in_any_case("id")
                 .is_some_and(|own| if element.tree().quirks { own.eq_ignore_ascii_case(id) } else { own == **id }),

@@ -30,7 +30,7 @@ impl Builder<'_> {
     }
 
     /// Whether the next text would open formatting elements again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_closed_formatting(&self) -> bool {
         matches!(self.formatting.last(), Some(Some(last)) if !self.is_open(last))
     }

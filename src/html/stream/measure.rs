@@ -3,7 +3,7 @@
 //! lol_html's scanner is three times as fast as its lexer, but gives only the names of tags. Once the lexer has said
 //! where one token ends, this follows the scanner from tag to tag. Whatever is not plain is left to the lexer.
 
-use crate::html::search::{Block, find};
+use crate::html::bytes::find;
 
 /// Where the next tag starts, if nothing but text comes before it. `from` is outside any token or script.
 #[inline(always)]
@@ -19,19 +19,15 @@ pub fn next_tag(bytes: &[u8], from: usize) -> Option<usize> {
 /// one that opened the value, and so follows a `=`.
 #[inline(always)]
 pub fn tag_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let (mut at, mut last_quotes) = (start, [start; 2]);
-    loop {
-        let block = Block::at(bytes, at)?;
-        let brackets = block.places(b'>');
-        let before_bracket = brackets.wrapping_sub(1) & !brackets;
-        for (last, quote) in last_quotes.iter_mut().zip(*b"\"'") {
-            let quotes = block.places(quote) & before_bracket;
-            *last = std::hint::select_unpredictable(quotes == 0, *last, at + (quotes | 1).ilog2() as usize);
-        }
-        if brackets != 0 {
-            let may_open_value = |quote: usize| bytes[start..quote].trim_ascii_end().ends_with(b"=");
-            return (!last_quotes.into_iter().any(may_open_value)).then(|| at + brackets.trailing_zeros() as usize + 1);
-        }
-        at += Block::LENGTH;
+    let first = start + find([b'>', b'"', b'\''], &bytes[start..])?;
+    if bytes[first] == b'>' {
+        return Some(first + 1);
     }
+    let stop = first + find([b'>', b'\''], &bytes[first..])?;
+    let bracket = if bytes[stop] == b'>' { stop } else { stop + find([b'>'], &bytes[stop..])? };
+    let may_be_open = |quote: u8| {
+        let last = bytes[first..bracket].iter().rposition(|byte| *byte == quote);
+        last.is_some_and(|last| bytes[start..first + last].trim_ascii_end().ends_with(b"="))
+    };
+    (!may_be_open(b'"') && (stop == bracket || !may_be_open(b'\''))).then_some(bracket + 1)
 }

@@ -166,7 +166,10 @@ impl<'a> Records<'a> {
     fn verdict(&self, target: usize, index: usize) -> Verdict {
         let selector = self.query.probes.get(target).map_or(&self.query.items, |probe| &probe.selector);
         let judge = |element: Element<'_>| Matcher::new(element.tree().root(), selector).verdict(element);
-        self.document.element(index).filter(|element| !selector.plainly_rejects(*element)).map_or(Verdict::No, judge)
+        match self.document.element(index) {
+            Some(element) if !selector.plainly_rejects(element) => judge(element),
+            _ => Verdict::No,
+        }
     }
 
     fn report(&mut self, target: usize, index: usize) {

@@ -47,7 +47,7 @@ impl Builder<'_> {
         self.pop();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn foster(&mut self) {
         if self.top().kind.holds_only_table_parts() {
             self.records.suspend(self.levels_to_table());

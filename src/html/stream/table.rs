@@ -6,7 +6,7 @@ use crate::html::tree::{Namespace, Span};
 
 impl Builder<'_> {
     /// A start tag anywhere in the body.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_in_html(&mut self, start: StartTag) {
         match self.top().mode {
             Kind::Body => self.start_in_body(start),

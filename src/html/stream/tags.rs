@@ -141,7 +141,8 @@ pub struct Tags {
 impl Tags {
     pub fn new(records: &Records<'_>) -> Self {
         let packed = FxHashMap::with_capacity_and_hasher(100, Default::default());
-        let mut tags = Self { all: Vec::with_capacity(100), recent: [(0, GONE); 256], packed, long: FxHashMap::default() };
+        let mut tags =
+            Self { all: Vec::with_capacity(100), recent: [(0, GONE); 256], packed, long: FxHashMap::default() };
         NAMED.into_iter().for_each(|name| _ = tags.add(name.into(), records));
         tags
     }
@@ -200,8 +201,13 @@ impl Tags {
 impl Tag {
     #[inline]
     pub fn name_in(&mut self, namespace: Namespace, records: &mut Records<'_>) -> u32 {
-        *self.names[namespace as usize]
-            .get_or_insert_with(|| records.document.add_name(Name::new(namespace.spell_element(&self.name), namespace)))
+        self.names[namespace as usize].unwrap_or_else(|| self.add_name(namespace, records))
+    }
+
+    #[cold]
+    fn add_name(&mut self, namespace: Namespace, records: &mut Records<'_>) -> u32 {
+        let name = Name::new(namespace.spell_element(&self.name), namespace);
+        *self.names[namespace as usize].insert(records.document.add_name(name))
     }
 }
 

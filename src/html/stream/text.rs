@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::Builder;
 use super::head::Phase;
 use super::tags::Kind;
-use crate::html::search::find;
+use crate::html::bytes::find;
 use crate::html::tree::{Namespace, Span, TextKind};
 
 const STRANGE: &str = "the text near a match has a null byte or a broken tag";
 
 impl Builder<'_> {
     /// Whether text could matter now. Where it cannot, we do not ask lol_html where the tags are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn needs_text(&self) -> bool {
         self.records.record.is_some()
             || self.phase < Phase::InBody
@@ -25,7 +25,9 @@ impl Builder<'_> {
     pub(super) fn text(&mut self, range: Range<usize>) {
         let is_plain = self.phase == Phase::InBody
             && !self.skips_newline
-            && self.ordinary_top().is_some_and(|top| matches!(top.mode, Kind::Body | Kind::Cell) && !top.kind.holds_text())
+            && self
+                .ordinary_top()
+                .is_some_and(|top| matches!(top.mode, Kind::Body | Kind::Cell) && !top.kind.holds_text())
             && !self.has_closed_formatting()
             && !self.is_odd(&range);
         if is_plain { self.records.text(range.into(), TextKind::Escaped) } else { self.text_by_rules(range) }

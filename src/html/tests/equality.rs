@@ -168,7 +168,8 @@ fn a_search_finds_the_descendants_that_match() {
     for_each_seed(3000, |seed| {
         let mut soup = Soup::new(seed);
         let tree = Tree::parse(&soup.page(), MAX_DEPTH).unwrap();
-        let text = format!("{}{}", soup.pick(&["> ", "> * > ", ":scope ", ":is(:scope) > ", ":scope + "]), soup.selector());
+        let text =
+            format!("{}{}", soup.pick(&["> ", "> * > ", ":scope ", ":is(:scope) > ", ":scope + "]), soup.selector());
         let selector = Selector::parse(&text).unwrap();
         for scope in tree.root().descendants() {
             let matches = |each: &Element| Matcher::new(scope, &selector).matches(*each);

@@ -43,7 +43,6 @@ impl Handler for Census<'_> {
     }
 
     fn token(&mut self, token: Token, span: Range<usize>) -> bool {
-        !matches!(token, Token::Start | Token::End)
-            || self.0.attributes(span.into()).nth(MAX_ATTRIBUTES).is_none()
+        !matches!(token, Token::Start | Token::End) || self.0.attributes(span.into()).nth(MAX_ATTRIBUTES).is_none()
     }
 }

@@ -132,9 +132,9 @@ impl<'s> Document<'s> {
 
     pub(super) fn new(source: Source<'s>) -> Self {
         Self {
-            elements: Vec::new(),
-            texts: Vec::new(),
-            names: Vec::new(),
+            elements: Vec::with_capacity(128),
+            texts: Vec::with_capacity(128),
+            names: Vec::with_capacity(64),
             strings: String::new(),
             source,
             open: NONE,

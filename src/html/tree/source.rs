@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use htmlize::Context;
 
 use super::Span;
-use crate::html::search::find;
+use crate::html::bytes::find;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextKind {
@@ -53,19 +53,21 @@ impl<'s> Source<'s> {
         self.raw_attribute(tag, name).map(|value| self.value(value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::html) fn raw_attribute(self, tag: Span, name: &str) -> Option<&'s [u8]> {
-        let mut attributes = self.attributes(tag);
-        let found = if name.is_ascii() {
-            attributes.find(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes()))
-        } else {
-            attributes.find(|(own, _)| self.name(own).eq_ignore_ascii_case(name))
-        };
-        found.map(|(_, value)| value)
+        if !name.is_ascii() {
+            return Some(self.attributes(tag).find(|(own, _)| self.name(own).eq_ignore_ascii_case(name))?.1);
+        }
+        for (own, value) in self.attributes(tag) {
+            if own.eq_ignore_ascii_case(name.as_bytes()) {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// The names and values in a whole start tag, as written, repeated ones included.
-    #[inline]
+    #[inline(always)]
     pub(in crate::html) fn attributes(self, tag: Span) -> impl Iterator<Item = (&'s [u8], &'s [u8])> {
         // The tag's own `>` ends the reading. The bytes after it only let `find` take whole blocks.
         let from_tag = if tag.range().is_empty() { &[] } else { &self.bytes[tag.range().start..] };

@@ -1,0 +1,110 @@
+//! Goes through a range of elements for those that match, and passes over as many as it can.
+
+use std::ops::Range;
+
+use super::Verdict;
+use super::matcher::{Matcher, STRIDE};
+use super::memo::Key;
+use super::parts::{Relation, Step, Test};
+use crate::html::Element;
+
+impl<'t> Matcher<'t, '_> {
+    pub fn first(&mut self, range: Range<usize>) -> Option<Element<'t>> {
+        let key = self.key(self.selector.id, 0);
+        let (element, verdict) = if self.selector.scoped {
+            self.first_in(key, range, Self::verdict, Self::next_hope)?
+        } else {
+            self.first_in(
+                key,
+                range,
+                #[inline(always)]
+                |this, each| this.verdict(each),
+                following,
+            )?
+        };
+        self.settle(verdict).then_some(element)
+    }
+
+    pub fn all(&mut self, mut range: Range<usize>) -> Vec<Element<'t>> {
+        let mut found = Vec::new();
+        while let Some(element) = self.first(range.clone()) {
+            range.start = element.index() + 1;
+            found.push(element);
+        }
+        found
+    }
+
+    /// The first element in the range that may pass. The memo holds how far on from an index nothing does.
+    /// `advance` gives the next index to try, after an element that fails.
+    #[inline]
+    pub(super) fn first_in(
+        &mut self,
+        search: Key,
+        range: Range<usize>,
+        mut judge: impl FnMut(&mut Self, Element<'t>) -> Verdict,
+        advance: impl Fn(&mut Self, Element<'t>) -> usize,
+    ) -> Option<(Element<'t>, Verdict)> {
+        let tree = self.scope.tree();
+        let (mut at, mut passed, mut found) = (range.start, Vec::new(), None);
+        let patience = if self.walks > 1 { 0 } else { 4 * STRIDE };
+        while let Some(element) = tree.element(at).filter(|_| at < range.end) {
+            if (at.is_multiple_of(STRIDE) && at - range.start >= patience) || (patience == 0 && at == range.start) {
+                let key = Key { element: at as u32, ..search };
+                passed.push(key);
+                if let Some(skip) = self.memo().passing.get(&key).filter(|skip| **skip as usize > at) {
+                    at = *skip as usize;
+                    continue;
+                }
+            }
+            let verdict = judge(self, element);
+            if verdict.is_possible() {
+                found = Some((element, verdict));
+                break;
+            }
+            at = advance(self, element);
+        }
+        for key in passed {
+            self.memo().passing.insert(key, at as u32);
+        }
+        found
+    }
+
+    /// The next index at which a selector with `:scope` may match. Its answers for one item are of no use for another,
+    /// so without this each of many nested items would search all those inside it.
+    fn next_hope(&mut self, element: Element<'t>) -> usize {
+        let below = element.below();
+        if below.is_empty() {
+            return below.start;
+        }
+        self.selector.chains.iter().map(|chain| self.hope_below(chain, element)).min().unwrap_or(below.end)
+    }
+
+    fn hope_below(&mut self, chain: &[Step], element: Element<'t>) -> usize {
+        let below = element.below();
+        let is_rooted = chain[chain.len() - 1].tests.iter().any(|test| matches!(test, Test::Scope));
+        // From the scope down, each `>` is one level, until a space allows any number.
+        let mut levels = element.depth() - self.scope.depth();
+        for at in (1..chain.len()).rev().filter(|_| is_rooted) {
+            match chain[at].relation {
+                Relation::Parent | Relation::Ancestor if levels == 0 => {
+                    return if self.chain(&chain[at..], element).is_possible() { below.start } else { below.end };
+                }
+                Relation::Parent => levels -= 1,
+                Relation::Ancestor => return self.first_admitted(&chain[0], below),
+                _ => {}
+            }
+        }
+        if is_rooted { below.end } else { self.first_admitted(&chain[0], below) }
+    }
+
+    /// The first index in the range whose start tag fits the step, or its end. That is the same for every scope.
+    fn first_admitted(&mut self, step: &Step, range: Range<usize>) -> usize {
+        let key = Key { part: step.id, context: u32::MAX, element: 0 };
+        let found = self.first_in(key, range.clone(), |_, each| step.admits(each).into(), following);
+        found.map_or(range.end, |(element, _)| element.index())
+    }
+}
+
+pub(super) fn following(_: &mut Matcher<'_, '_>, element: Element<'_>) -> usize {
+    element.index() + 1
+}
