@@ -146,10 +146,6 @@ def growth(bench: Bench) -> Figures:
     def run(page: Callable[[int], str], items: str, field: str) -> Callable[[int], float]:
         return lambda size: bench.best("run", bench.spec(items, {"f": field}), "--from-file", bench.page(page(size)))
 
-    def mint(page: Callable[[int], str]) -> Callable[[int], float]:
-        words = ("mint", "https://shop.example/", "--name", "minted", "--dry-run", "--from-file")
-        return lambda size: bench.best(*words, bench.page(page(size)))
-
     def check(specs: int) -> float:
         project = Bench(bench.binary, Path(tempfile.mkdtemp(dir=bench.folder)))
         project.call(bench.binary, "init")
@@ -176,10 +172,9 @@ def growth(bench: Bench) -> Figures:
         ("div:contains(core)", "> i"),
         ("div:not(:has(u)) i", "^ b"),
         ("div", "> div:nth-last-child(1) > i, > b"),
+        ("div", "> div u, > i > u, > b"),
     ):
         yield tenfold(f"nesting, `{items}` with `{field}`", run(nested, items, field), 200)
-    yield tenfold("rows, `mint`", mint(listing), 2_000)
-    yield tenfold("nesting, `mint`", mint(lambda depth: nested(depth).replace("level", "") + listing(20)), 200)
     yield tenfold("specs, `check`", check, 20)
 
 

@@ -20,3 +20,14 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: scripts/test
+
+  # The tests need Linux. This keeps the code for other systems compiling.
+  compile:
+    strategy:
+      matrix:
+        os: [macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal
+      - run: cargo +1.95 check --locked

@@ -51,13 +51,15 @@ class WebmintProvider(WebSearchProvider):  # type: ignore[misc]
 
 
 def _item(page: Json) -> Json:
-    if page["state"] != "ok":
+    if "content" not in page:
         # Hermes drops every other key, so the state goes into the message.
         message = f"{page['state']}: {page['error']}"
         if (page["status"] or 0) >= 400:
             message = f"HTTP {page['status']} from origin: {message}"
         return _failure(page["url"], message, page["state"] if page["state"] in WALLS else None)
     content = page["content"] + ("\n\n[cut short by webmint]" if page["truncated"] else "")
+    if "error" in page:
+        content += f"\n\n[may be incomplete: {page['error']}]"
     item = {"url": page["url"], "title": page["title"] or "", "content": content, "raw_content": content}
     return _blocked(page["final_url"]) or item
 

@@ -21,6 +21,7 @@ SCHEMAS = [
         task=_of("string", "One line that says what the tool returns."),
         name=_of("string", "Lower-case letters, digits and _. By default it is made from the task."),
         example_params=_of("object", "An example value for each input."),
+        empty_params=_of("object", "Values of the inputs that have no results, so that a search can tell that."),
         actions={
             **_of("array", "Browser steps: {type: fill|click|press|goto|wait|waitFor, selector, value, ms}."),
             "items": {"type": "object"},
@@ -41,7 +42,12 @@ SCHEMAS = [
         pages=_of("integer", "How many pages to read, for a tool that has a next page."),
         offset=_of("integer", "Skip this many items, to read on after a truncated result."),
     ),
-    _tool("webmint_list", "List the minted tools, with their inputs.", []),
+    _tool(
+        "webmint_list",
+        "List the minted tools, with their inputs.",
+        [],
+        offset=_of("integer", "Skip this many tools, to read on after a truncated result."),
+    ),
     _tool("webmint_remove", "Delete a minted tool.", ["name"], name=_of("string", "The tool's name.")),
     _tool(
         "webmint_setup",

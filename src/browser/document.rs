@@ -52,7 +52,10 @@ impl Tab {
         };
         let url: Option<Url> = text(&page["url"]).parse().ok();
         let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-        let left = || BrowserError::Page("the page went to an address that is not http or https".into());
+        let left = || {
+            let reason = "no web page is shown: the last navigation failed, or left http and https";
+            BrowserError::Page(reason.into())
+        };
         let Navigation { id, url: asked, redirects, head, failure } = shown.ok_or_else(left)?;
         if redirects > self.surroundings.network.max_redirects {
             return Err(self.explain(&asked, "net::ERR_TOO_MANY_REDIRECTS"));

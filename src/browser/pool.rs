@@ -31,6 +31,8 @@ pub struct Browsers {
     /// The programs that setup vouched for, once the likely ones have failed.
     provided: OnceCell<Programs>,
     idle: Arc<Mutex<Vec<(Chromium, Instant)>>>,
+    /// Held while expired browsers quit, since one of them may still have a profile.
+    expiring: Arc<tokio::sync::Mutex<()>>,
     slots: Semaphore,
     profile_slot: Semaphore,
 }
@@ -43,6 +45,7 @@ impl Browsers {
             guard: OnceCell::new(),
             provided: OnceCell::new(),
             idle: Arc::default(),
+            expiring: Arc::default(),
             settings,
             network,
         }
@@ -71,6 +74,9 @@ impl Browsers {
             } else if let Ok(tab) = self.in_time(Tab::open(warm, surroundings.clone(), capture)).await {
                 return Ok(tab);
             }
+        }
+        if mode.profile.is_some() {
+            drop(self.expiring.lock().await);
         }
         self.in_time(Tab::open(self.launch(mode).await?, surroundings, capture)).await
     }
@@ -105,10 +111,11 @@ impl Browsers {
         let limit = self.settings.idle();
         let limit = if browser.profile.is_some() { limit.min(Duration::from_secs(5)) } else { limit };
         lock(&self.idle).push((browser, Instant::now() + limit));
-        let idle = Arc::downgrade(&self.idle);
+        let (idle, expiring) = (Arc::downgrade(&self.idle), self.expiring.clone());
         tokio::spawn(async move {
             tokio::time::sleep(limit).await;
             let Some(idle) = idle.upgrade() else { return };
+            let _expiring = expiring.lock().await;
             let expired: Vec<_> = lock(&idle).extract_if(.., |(_, expiry)| *expiry <= Instant::now()).collect();
             for (browser, _) in expired {
                 browser.quit().await;

@@ -37,6 +37,10 @@ pub fn names() -> Result<Vec<String>, BrowserError> {
     Ok(names)
 }
 
+pub fn add(name: &str) -> Result<(), BrowserError> {
+    Profile::claim(name).map(drop)
+}
+
 pub fn remove(name: &str) -> Result<(), BrowserError> {
     let Profile { folder, lock } = Profile::claim(name)?;
     // Windows does not remove a file that is open.

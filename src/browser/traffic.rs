@@ -57,6 +57,7 @@ struct Flight {
     url: Url,
     loader: String,
     is_data: bool,
+    is_script: bool,
     started: Instant,
     last_heard: Instant,
     status: Option<u16>,
@@ -82,6 +83,8 @@ pub struct Traffic {
     sources: HashSet<String>,
     /// Requests for data that failed, and have not been repeated with success.
     failures: HashMap<Url, String>,
+    /// Scripts that the server failed to send, and requests for data that the page gave up on before any answer.
+    setbacks: HashMap<Url, String>,
 }
 
 impl Traffic {
@@ -98,7 +101,7 @@ impl Traffic {
             "Network.responseReceived" => self.answered(id, &event["response"]),
             "Network.dataReceived" => self.flights.get_mut(id)?.last_heard = Instant::now(),
             "Network.loadingFinished" => self.ended(id, None),
-            "Network.loadingFailed" if event["canceled"] == true => self.land(id).map_or((), drop),
+            "Network.loadingFailed" if event["canceled"] == true => self.cancelled(id),
             "Network.loadingFailed" => self.ended(id, Some(text(&event["errorText"]))),
             "Network.webSocketCreated" => drop(self.streams.insert(id.into())),
             "Network.webSocketClosed" => drop(self.streams.remove(id)),
@@ -135,9 +138,13 @@ impl Traffic {
         self.failures.iter().find(|(url, _)| self.sources.contains(endpoint(url)))
     }
 
-    /// A failed request to the page's own site.
+    /// A failed request that may be why the page has no content: one to its own site or, when no data has come from
+    /// anywhere, one that another site turned down. Many shops leave their search to another company's server.
     pub fn own_failure(&self) -> Option<(&Url, &String)> {
-        self.failures.iter().find(|(url, _)| self.is_own(url))
+        let setbacks = self.setbacks.iter().filter(|(url, _)| !self.sources.contains(endpoint(url)));
+        let elsewhere =
+            || self.failures.iter().find(|(_, reason)| self.sources.is_empty() && reason.starts_with("HTTP"));
+        self.failures.iter().chain(setbacks).find(|(url, _)| self.is_own(url)).or_else(elsewhere)
     }
 
     fn is_own(&self, url: &Url) -> bool {
@@ -160,9 +167,17 @@ impl Traffic {
             "EventSource" => drop(self.streams.insert(id.into())),
             // A request with no loader is for a worker, whose session gets the rest of its events.
             "Document" | "Script" | "Stylesheet" | "XHR" | "Fetch" if !loader.is_empty() => {
-                let (now, is_data) = (Instant::now(), matches!(kind, "XHR" | "Fetch"));
-                let flight =
-                    Flight { url, loader, is_data, started: now, last_heard: now, status: None, is_uncached: false };
+                let (now, is_data, is_script) = (Instant::now(), matches!(kind, "XHR" | "Fetch"), kind == "Script");
+                let flight = Flight {
+                    url,
+                    loader,
+                    is_data,
+                    is_script,
+                    started: now,
+                    last_heard: now,
+                    status: None,
+                    is_uncached: false,
+                };
                 self.flights.insert(id.into(), flight);
                 self.activity += 1;
             }
@@ -191,13 +206,26 @@ impl Traffic {
         if let (Some(navigation), Some(error)) = (self.navigation(id), error) {
             navigation.failure = Some(error.into());
         }
-        let Some(flight) = self.land(id).filter(|flight| flight.is_data) else { return };
-        let refusal = flight.status.filter(|status| matches!(status, 403 | 408 | 429 | 500..));
+        let Some(flight) = self.land(id).filter(|flight| flight.is_data || flight.is_script) else { return };
+        // Some endpoints mean "no results" by a 404.
+        let refusal = flight.status.filter(|status| matches!(status, 400..) && !matches!(status, 404 | 410));
         if let Some(reason) = refusal.map(|status| format!("HTTP {status}")).or(error.map(String::from)) {
-            self.failures.insert(flight.url, reason);
-        } else if flight.status == Some(200) {
+            if flight.is_data { &mut self.failures } else { &mut self.setbacks }.insert(flight.url, reason);
+        } else if flight.status == Some(200) && flight.is_data {
             self.sources.insert(endpoint(&flight.url).into());
             self.failures.remove(&flight.url);
+        }
+    }
+
+    fn cancelled(&mut self, id: &str) {
+        match self.flights.get(id).map(|flight| (flight.is_data, flight.status)) {
+            // Chromium cancels a script that comes with an error's status.
+            Some((_, Some(400..))) => self.ended(id, None),
+            Some((true, None)) => self
+                .land(id)
+                .into_iter()
+                .for_each(|flight| _ = self.setbacks.insert(flight.url, "the page gave up".into())),
+            _ => drop(self.land(id)),
         }
     }
 
@@ -213,6 +241,7 @@ impl Traffic {
         self.streams.clear();
         self.sources.clear();
         self.failures.clear();
+        self.setbacks.clear();
         self.is_leaving = false;
         self.activity += 1;
     }

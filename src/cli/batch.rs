@@ -1,6 +1,7 @@
 //! `webmint run --batch`.
 
 use std::collections::BTreeMap;
+use std::io::{IsTerminal, Write};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,7 +26,7 @@ pub struct Arguments {
     /// Take only this share of the inputs, such as 2/4
     #[arg(long, value_name = "I/N", requires = "batch")]
     shard: Option<Shard>,
-    /// Append the lines to this file, skipping the inputs that it already answers
+    /// Append the lines to this file, skipping the inputs that it already answers, failed ones included
     #[arg(long, value_name = "OUTPUT", requires = "batch")]
     resume: Option<PathBuf>,
     /// How many inputs are in progress at once; [network] in webmint.toml limits each host [default: 16]
@@ -54,8 +55,10 @@ impl Arguments {
             Runner::new(&plan, &context.config, Source::Live(&context.fetcher), Options { in_batch: true, ..options })?;
         let Inputs { mut entries, warnings } = Inputs::open(&path, &plan, shard)?;
         console.report(&warnings);
-        let mut journal = self.resume.map(|output| Journal::open(&output, &mut entries)).transpose()?;
-        let (done, earlier_exit) = journal.as_ref().map_or((0, Exit::Success), |journal| (journal.done, journal.exit));
+        let mut journal =
+            self.resume.map(|output| Journal::open(&output, &plan.name, common, &mut entries)).transpose()?;
+        let (done, failed, earlier_exit) =
+            journal.as_ref().map_or((0, 0, Exit::Success), |it| (it.done, it.failed, it.exit));
 
         let progress = ProgressBar::no_length().with_position(done);
         let mut layout = "{spinner} {pos} done, {per_sec}";
@@ -65,32 +68,41 @@ impl Arguments {
         }
         progress.set_style(ProgressStyle::with_template(layout).expect("the layouts are valid"));
 
-        let mut states = BTreeMap::new();
+        let (mut states, mut pause) = (BTreeMap::new(), None);
         let emit = |line: &Line| {
+            // The inputs after this one would fail unsent, and then count as done.
+            pause = line.outcome.retry_after.filter(|_| journal.is_some());
+            if pause.is_some() {
+                return Ok(false);
+            }
             *states.entry(line.outcome.state.to_string()).or_insert(0) += 1;
             progress.inc(1);
             match &mut journal {
-                Some(journal) => journal.append(line),
-                None if std::io::IsTerminal::is_terminal(&std::io::stdout()) => {
-                    progress.suspend(|| print(console, line))
-                }
-                None => print(console, line),
+                Some(journal) => journal.append(line)?,
+                None if std::io::stdout().is_terminal() => progress.suspend(|| print(console, line))?,
+                None => print(console, line)?,
             }
+            Ok(true)
         };
         let batch =
             Batch { plan: &plan, runner: &runner, common, jobs: self.jobs.map_or(16, |jobs| jobs.get().into()) };
-        let exit = runtime::block_on(context, batch.run(entries, emit));
+        let exit = batch.run(entries, emit, |work| runtime::block_on(context, work)?);
         progress.finish_and_clear();
-        let exit = exit??.max(earlier_exit);
+        let exit = exit?.max(earlier_exit);
 
         let total: usize = states.values().sum();
         let mut parts: Vec<_> = states.iter().map(|(state, lines)| format!("{lines} {state}")).collect();
         parts.extend((done > 0).then(|| format!("{done} done earlier")));
+        parts.extend((failed > 0).then(|| format!("of which {failed} failed and were not tried again")));
         console.status(&format!(
             "{}: {}",
             count(total + done as usize, "input"),
             if parts.is_empty() { "nothing to do".into() } else { parts.join(", ") }
         ));
+        if let Some(pause) = pause {
+            let seconds = pause.as_secs_f64().ceil();
+            console.status(&format!("Stopped at a rate limit. Run this again in {seconds:.0} s for the other inputs."));
+        }
         Ok(exit)
     }
 }

@@ -9,7 +9,7 @@ use crate::spec::Render;
 pub struct Browsing {
     /// How to retrieve pages [default: what the spec says, or auto]
     #[arg(long, help_heading = "Retrieval")]
-    pub render: Option<Render>,
+    render: Option<Render>,
     /// Use a browser with a window, on a virtual display if there is no screen
     #[arg(long, help_heading = "Retrieval")]
     headed: bool,

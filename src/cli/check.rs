@@ -1,13 +1,14 @@
 //! `webmint check`.
 
 use super::report::{self, OutputFormat};
-use super::{Console, runtime};
+use super::{Browsing, Console, runtime};
 use crate::diagnostic::{Exit, Failure};
+use crate::ops::Shard;
 use crate::ops::check::{Options, SpecReport, check, check_live};
-use crate::ops::{Context, Shard};
 
 /// Lint the specs, replay their fixtures and compare the rows with the snapshots
 #[derive(clap::Args)]
+#[command(mut_group("Browsing", |group| group.requires("live")))]
 pub struct Arguments {
     /// Names or paths [default: all of the project's]
     #[arg(value_name = "SPEC")]
@@ -30,13 +31,16 @@ pub struct Arguments {
     /// Check only the I-th of N equal shares of the specs
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// The form of the report
     #[arg(long, value_name = "FORMAT", ignore_case = true, default_value = "full")]
     output_format: OutputFormat,
+    #[command(flatten)]
+    browsing: Browsing,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
-        let context = Context::here()?;
+        let context = self.browsing.context()?;
         let is_ci = std::env::var("CI").is_ok_and(|value| !matches!(value.to_lowercase().as_str(), "" | "0" | "false"));
         let (accept, fix, deny_warnings) = (self.accept, self.fix, self.deny_warnings);
         let options =
@@ -48,8 +52,7 @@ impl Arguments {
             check(&context, &self.specs, options)?
         };
         let text = report::render(console, &report, self.output_format, options, &context.project()?.root);
-        // A reader that left early must not turn a failed check into a success.
-        console.print(&text).map_err(|failure| Failure { exit: failure.exit.max(report.exit()), ..failure })?;
+        console.print(&text).map_err(|failure| failure.at_least(report.exit()))?;
         Ok(report.exit())
     }
 }

@@ -1,5 +1,7 @@
 //! `webmint completions`.
 
+use std::io::Write;
+
 use clap::CommandFactory;
 use clap_complete::Shell;
 

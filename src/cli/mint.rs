@@ -48,7 +48,7 @@ pub struct Arguments {
     /// A value of an input that has no results, to learn empty_selector from
     #[arg(long = "empty-input", value_name = "NAME=VALUE", value_parser = inputs::pair)]
     empty_inputs: Vec<Pair>,
-    /// Print the spec, and save nothing
+    /// Print the spec, and save nothing; requests and actions still run
     #[arg(long)]
     dry_run: bool,
     /// Replace a spec of this name, with its fixtures and snapshots
@@ -57,7 +57,8 @@ pub struct Arguments {
     /// The form of the report
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Form,
-    /// A browser step: click:CSS, fill:CSS=TEXT, press:KEY, goto:URL, wait:MS, waitFor:CSS, or its JSON
+    /// A browser step: click:CSS, fill:CSS=TEXT, press:KEY, goto:URL, wait:MS, waitFor:CSS, or its JSON.
+    /// Steps run at least twice, so none may change anything
     #[arg(long = "action", value_name = "STEP", value_parser = action, help_heading = "Retrieval")]
     actions: Vec<Value>,
     /// Wait in the browser until this matches
@@ -81,9 +82,6 @@ struct ModelArguments {
     /// A program that reads the prompt on stdin and prints the answer
     #[arg(long, value_name = "COMMAND", group = "route")]
     model_command: Option<String>,
-    /// The calling program answers: each prompt is a JSON line on stdout, and the report is the last line
-    #[arg(long, group = "route")]
-    model_stdio: bool,
     /// Use induction alone
     #[arg(long, group = "route")]
     no_model: bool,
@@ -91,8 +89,8 @@ struct ModelArguments {
 
 impl ModelArguments {
     fn model(self, configured: &ModelSettings) -> Result<Option<Model>, Failure> {
-        if self.no_model || self.model_stdio {
-            return Ok(self.model_stdio.then(Model::parent));
+        if self.no_model {
+            return Ok(None);
         }
         let mut settings = configured.clone();
         if self.model_url.is_some() || self.model_command.is_some() {
@@ -105,7 +103,6 @@ impl ModelArguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
         let context = self.browsing.context()?;
-        let is_driven = self.model.model_stdio;
         let model = self.model.model(&context.config.model)?;
         values(&self.examples)?;
         let request = Request {
@@ -126,9 +123,7 @@ impl Arguments {
             dry_run: self.dry_run,
         };
         let minted = block_on(&context, mint(&context, request, model.as_ref()))??;
-        if is_driven {
-            console.print(&format!("{}\n", json!(minted)))?;
-        } else if self.format == Form::Json {
+        if self.format == Form::Json {
             console.print_json(&minted)?;
         } else if self.dry_run {
             console.print(&format::text(&minted.spec))?;
@@ -159,6 +154,10 @@ fn report(minted: &Minted) -> String {
     lines.extend(
         minted.runners_up.iter().map(|other| format!("Runner-up (--pick {}): {}", other.candidate, other.summary)),
     );
+    let is_blind = minted.spec["kind"] == "dom"
+        && minted.spec.get("input_schema").is_some()
+        && ["empty_selector", "single"].iter().all(|key| minted.spec.get(key).is_none());
+    lines.extend(is_blind.then(|| "It cannot yet tell when there are no results: --empty-input teaches it.".into()));
     let proof = format!("{} by {}, proved twice in {:.2} s", count(total, "row"), minted.by, minted.seconds);
     lines.push(match &minted.file {
         Some(file) => format!("Saved {file}: {proof}."),

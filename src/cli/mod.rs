@@ -116,7 +116,8 @@ pub fn main() -> ExitCode {
     }
     // The main thread there has only 1 MiB of stack.
     let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(execute);
-    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::FAILURE)
+    // Rust's own code for a panic, since 1 would mean drift.
+    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::from(101))
 }
 
 fn execute() -> ExitCode {
@@ -126,6 +127,8 @@ fn execute() -> ExitCode {
         clap::ColorChoice::Always => ColorChoice::Always.write_global(),
         clap::ColorChoice::Never => ColorChoice::Never.write_global(),
     }
+    // On Windows, making this stream tells the console to act on escape codes.
+    let _ = anstream::stdout();
     let console = Console { verbose: cli.verbose };
     let exit = cli.command.run(&console).unwrap_or_else(|failure| {
         console.report(&failure.diagnostics);

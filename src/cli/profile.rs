@@ -1,5 +1,7 @@
 //! `webmint profile`.
 
+use std::io::Write;
+
 use super::{Console, block_on};
 use crate::diagnostic::{Exit, Failure};
 use crate::ops::{Context, profile, read};
@@ -15,15 +17,23 @@ pub struct Arguments {
 enum Command {
     /// Open a profile in a window, to sign in or accept a consent wall; a new name makes a new profile
     Open {
+        /// The profile's name
         #[arg(value_parser = profile::check_name)]
         name: String,
         /// The page to start on
         url: Option<String>,
     },
+    /// Make an empty profile, for runs to keep their cookies in
+    Add {
+        /// The profile's name
+        #[arg(value_parser = profile::check_name)]
+        name: String,
+    },
     /// Print the name of each profile
     List,
     /// Delete a profile, with its cookies
     Remove {
+        /// The profile's name
         #[arg(value_parser = profile::check_name)]
         name: String,
     },
@@ -37,6 +47,10 @@ impl Arguments {
                 console.status("Opening a window. Close it when you are done.");
                 block_on(&context, profile::open(&context, &name, url.as_ref()))??;
                 console.status(&format!("Saved. Use it with --profile {name}"));
+            }
+            Command::Add { name } => {
+                profile::add(&name)?;
+                console.status(&format!("Use it with --profile {name}"));
             }
             Command::List => {
                 let names = profile::list()?;

@@ -41,7 +41,9 @@ impl Arguments {
         console
             .report(&outcome.diagnostics.into_iter().map(|it| it.with_severity(Severity::Warning)).collect::<Vec<_>>());
         let next = match outcome.state {
-            State::Drift => "The rows fail a gate, so `webmint check` will fail until the spec fits the page.",
+            State::Drift => {
+                "The rows fail a gate, so `webmint check` will fail until the spec fits the page.\n`webmint repair` needs a case that passes: if this one replaced it, restore that from git."
+            }
             _ => "Next: `webmint check` compares the rows with the snapshot.",
         };
         let rows = count(outcome.rows.rows.len(), "row");

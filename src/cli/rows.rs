@@ -37,7 +37,7 @@ pub fn print(console: &Console, rows: &Table, format: Format) -> Result<(), Fail
     })
 }
 
-fn write(out: &mut dyn Write, rows: &Table, format: Format) -> io::Result<()> {
+fn write(out: &mut impl Write, rows: &Table, format: Format) -> io::Result<()> {
     match format {
         Format::Json => {
             serde_json::to_writer_pretty(&mut *out, rows)?;

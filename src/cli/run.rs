@@ -9,7 +9,7 @@ use crate::diagnostic::{Exit, Failure, count};
 use crate::extract::Table;
 use crate::fetch::State;
 use crate::html::Route;
-use crate::ops::run::{self, Options, Outcome, Runner, Seen, Source};
+use crate::ops::run::{self, Options, Outcome, Runner, Seen, Source, Stop};
 use crate::spec::Pages;
 
 /// Run a spec, and print its rows
@@ -82,13 +82,22 @@ impl Arguments {
             };
             let table = Table { columns: plan.columns(), rows: outcomes.iter_mut().flat_map(rows_of).collect() };
             printed = rows::print(console, &table, Format::or_usual(self.format));
+            // The process is about to end, which frees the rows faster.
+            std::mem::forget(table);
         }
         for (index, outcome) in outcomes.iter().enumerate() {
             let file = self.from_file.get(index).filter(|_| outcomes.len() > 1);
             account(console, outcome, &file.map(|file| format!("{}: ", file.display())).unwrap_or_default());
         }
-        // A reader that left early must not turn a failed run into a success.
-        printed.map_err(|failure| Failure { exit: failure.exit.max(exit), ..failure })?;
+        let has_more = outcomes.iter().any(|it| it.state == State::Ok && it.stopped == Stop::MaxPages);
+        let is_chosen = self.live.pages.is_some() || plan.document.value.get("max_pages").is_some();
+        if has_more && !is_chosen && self.from_file.is_empty() {
+            console.status("note: this is the first page; --pages all reads the rest");
+        }
+        if outcomes.iter().any(|it| it.state == State::Drift) && context.spec_name(&self.spec).is_some() {
+            console.status(&format!("If the site has changed, `webmint repair {}` proposes a fix.", plan.name));
+        }
+        printed.map_err(|failure| failure.at_least(exit))?;
         seen.map_or(Ok(()), |seen| seen.remember(&plan, &outcomes))?;
         Ok(exit)
     }

@@ -29,8 +29,9 @@ impl Arguments {
             _ => Download::IfMissing,
         };
         let readiness = block_on(&context, setup::setup(&context, download, &|news| console.status(news)))?;
+        let exit = if readiness.ready { Exit::Success } else { Exit::Unavailable };
         if self.format == Form::Json {
-            console.print_json(&readiness)?;
+            console.print_json(&readiness).map_err(|failure| failure.at_least(exit))?;
         } else if let Some(found) = &readiness.installation {
             let (browser, driver) = (found.programs.browser.display(), found.programs.driver.display());
             console.print(&format!("browser: {browser}\ndriver:  {driver}\nversion: {}\n", found.version))?;
@@ -46,6 +47,6 @@ impl Arguments {
             Some(problem) if self.check => console.status(&format!("Not ready: {problem}\nNext: webmint setup")),
             Some(problem) => console.status(&format!("Not ready: {problem}")),
         }
-        Ok(if readiness.ready { Exit::Success } else { Exit::Unavailable })
+        Ok(exit)
     }
 }

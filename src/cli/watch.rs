@@ -10,7 +10,7 @@ use crate::diagnostic::{Exit, Failure, count};
 use crate::ops::Context;
 use crate::ops::check::{CaseReport, Options};
 use crate::ops::watch::{Round, Watch};
-use crate::project::{CONFIG_FILE, Project};
+use crate::project::Project;
 
 /// With more specs in a round, their rows would push the diagnostics off the screen.
 const SPECS_WITH_ROWS: usize = 3;
@@ -35,7 +35,7 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
         // The configuration is read in each round, so that it too may be half typed at the start.
         let here = std::env::current_dir().map_err(|error| Failure::file("read", Path::new("."), &error))?;
-        let root = here.ancestors().find(|root| root.join(CONFIG_FILE).is_file());
+        let root = Project::root_of(&here);
         let context = Context::new(root.map(|root| Project { root: root.into(), config: Default::default() }));
         let only = self.specs.iter().map(|spec| context.own_spec(spec)).collect::<Result<_, _>>()?;
         let options = Options { write_pending: true, deny_warnings: self.deny_warnings, ..Options::default() };

@@ -79,8 +79,13 @@ codes! {
     UNREADABLE_RESPONSE "unreadable-response"
         "The response is not what the spec reads: a binary file, or text that is not JSON."
     UNEXPECTED_PAGE "unexpected-page"
-        "The page lacks the spec's `expect_selector`, or a single record's URL redirected to another page. Its \
-        values would belong to something else, so none are returned."
+        "The page lacks the spec's `expect_selector`, or the site redirected: from a single record to another page, \
+        or from a list to its home page. The values would belong to something else, so none are returned."
+    ENDPOINT_ERROR "endpoint-error"
+        "A JSON response has rows, and also reports an error, so some rows or values may be missing."
+    REPEATED_PAGE "repeated-page"
+        "The site offered a next page, but that gave nothing new, so the run stopped. Some sites end a list so. \
+        Others do it when a session has ended, and then the later rows are missing."
     NO_ROWS "no-rows"
         "The page arrived, but the spec finds no row on it, and nothing on it says that there are no results. \
         Either the site has changed (try `webmint repair`), or the spec needs an `empty_selector`."
@@ -103,8 +108,6 @@ codes! {
     CHANGED_SNAPSHOT "changed-snapshot"
         "The spec now gives other rows from the fixture than the accepted snapshot holds. If that is what you \
         meant, accept them with `webmint review` or `webmint check --accept`."
-
-    // Retrieval.
 
     // The browser.
     BROWSER_UNAVAILABLE "browser-unavailable"
@@ -139,6 +142,9 @@ codes! {
     FALLEN_FILL "fallen-fill"
         "On the live site, a field has a value in a far smaller share of the rows than in the fixture, though it \
         still passes its gate. Some of the site's records may have a new layout."
+    LOST_NEXT_PAGE "lost-next-page"
+        "The fixture has several pages, but on the live site `next_page` finds nothing on a first page that is \
+        just as full. Runs would stop there, and look complete. Try `webmint repair`."
     NOW_EMPTY "now-empty"
         "The live site says that there are no results, for inputs that gave rows when they were recorded. If \
         those results are gone for good, record the case with other inputs, so that it proves something."
@@ -153,6 +159,4 @@ codes! {
     NOT_IMPORTED "not-imported"
         "A tool of webmint 0.1 could not be made into a valid spec, or its name is taken by a different spec. \
         The original is untouched."
-
-    // Agents.
 }

@@ -5,6 +5,7 @@ mod failure;
 mod github;
 pub mod junit;
 mod render;
+mod state;
 mod text;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub use codes::Code;
 pub use failure::{Exit, Failure};
+pub use state::State;
 pub use text::{count, excerpt, nearest, printable, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,12 +64,15 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Set when the finding is that a page could not be had.
+    pub state: Option<State>,
 }
 
 impl Diagnostic {
     pub fn error(code: &'static Code, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { code, severity: Severity::Error, message, source: None, labels: vec![], notes: vec![], help: None }
+        let (labels, notes) = (vec![], vec![]);
+        Self { code, severity: Severity::Error, message, source: None, labels, notes, help: None, state: None }
     }
 
     pub fn warning(code: &'static Code, message: impl Into<String>) -> Self {

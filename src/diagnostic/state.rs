@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Exit;
+use super::Exit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,12 +26,6 @@ pub enum State {
     /// Our URL policy or robots.txt said no.
     Refused,
     Error,
-}
-
-impl State {
-    pub fn exit_code(self) -> u8 {
-        Exit::from(self) as u8
-    }
 }
 
 impl From<State> for Exit {

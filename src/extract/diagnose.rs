@@ -25,6 +25,10 @@ pub fn diagnose(
 ) -> Vec<Diagnostic> {
     let mut diagnostics = vec![];
     rejections(document, &reader.fields, &found.tally, &mut diagnostics);
+    if let Some(error) = found.reported_error.as_ref().filter(|_| found.items > 0) {
+        let message = format!("beside its rows, the endpoint reports an error: {}", quoted(error));
+        diagnostics.push(Diagnostic::warning(&codes::ENDPOINT_ERROR, message).in_file(&document.source));
+    }
     let scene = Scene { document, reader, page, tree: OnceCell::new(), roots: OnceCell::new() };
     diagnostics.extend(faults.iter().map(|fault| scene.describe(fault, found)));
     diagnostics
@@ -86,7 +90,7 @@ impl Scene<'_> {
                 let cause = self.reader.expect.as_ref().zip(self.tree()).map(|(it, tree)| cause::of_sign(tree, it));
                 self.with_title(cause.unwrap_or_default().explain(wrong, self.document, place, "matches nothing"))
             }
-            Fault::NoItems => self.no_items(),
+            Fault::NoItems => self.no_items(found),
             Fault::NoValues => {
                 let message = format!(
                     "no field has a value in {}",
@@ -118,7 +122,7 @@ impl Scene<'_> {
         }
     }
 
-    fn no_items(&self) -> Diagnostic {
+    fn no_items(&self, found: &Extraction) -> Diagnostic {
         let (embedded, path) = match &self.reader.items {
             Items::Json { embedded, path } => (embedded, path),
             Items::Elements(selector) => {
@@ -135,9 +139,9 @@ impl Scene<'_> {
             let none = Diagnostic::error(&codes::NO_ROWS, "`embedded_json` finds no element that holds valid JSON");
             return self.with_title(self.document.label(none, &embedded.place, "here"));
         }
-        let missing = match self.roots().and_then(Roots::reported_error) {
+        let missing = match &found.reported_error {
             Some(error) => {
-                Diagnostic::error(&codes::NO_ROWS, format!("the endpoint reports an error: {}", quoted(&error)))
+                Diagnostic::error(&codes::NO_ROWS, format!("the endpoint reports an error: {}", quoted(error)))
             }
             None => Diagnostic::error(&codes::NO_ROWS, format!("the response has nothing at `{}`", path.as_str())),
         };

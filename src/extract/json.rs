@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::record::{Item, Place, is_blank};
 use super::{Extraction, Page, Unreadable, page};
-use crate::spec::{Origin, Path, Placed, Reader};
+use crate::spec::{Origin, Path, Placed, Reader, as_text};
 
 pub fn parse(body: &[u8]) -> Result<Value, serde_json::Error> {
     serde_json::from_str(&encoding_rs::UTF_8.decode(body).0)
@@ -75,11 +75,24 @@ impl Roots {
         found.last().copied().filter(|value| !is_blank(value) && **value != false)
     }
 
-    /// The first message of a GraphQL-style `errors` list.
-    pub fn reported_error(&self) -> Option<String> {
+    /// What the top of a response says went wrong: in `errors` or `error`, or by a false `ok` or `success`.
+    fn reported_error(&self) -> Option<String> {
         let Self::Response(root) = self else { return None };
-        let error = root.get("errors")?.get(0)?;
-        Some(crate::spec::as_text(error.get("message").unwrap_or(error)))
+        let says_something = |error: &&Value| match error {
+            Value::Object(members) => members.values().any(|member| member.is_string() && !is_blank(member)),
+            Value::String(text) => {
+                !["", "0", "false", "none", "null", "ok"].contains(&text.trim().to_lowercase().as_str())
+            }
+            other => **other == true,
+        };
+        let stated =
+            root["errors"].get(0).or_else(|| [&root["errors"], &root["error"]].into_iter().find(says_something));
+        let denial = || ["ok", "success"].into_iter().find(|key| root[key] == false);
+        match (stated, root["message"].as_str()) {
+            (Some(error), _) if *error != true => Some(as_text(error.get("message").unwrap_or(error))),
+            (Some(_), message) => Some(message.unwrap_or("error: true").into()),
+            (None, message) => denial().map(|key| message.map_or(format!("{key}: false"), String::from)),
+        }
     }
 }
 
@@ -100,8 +113,9 @@ pub fn spread(value: Value, members: &mut Vec<Value>) {
 pub fn rows(reader: &Reader, path: &Path, page: Page, wanted: Option<usize>) -> Result<Extraction, Unreadable> {
     let (roots, mut found) = Roots::of(reader, page)?;
     let items = roots.items(path);
+    found.reported_error = roots.reported_error();
     // An endpoint that reports an error has not said that there are no results.
-    found.says_empty |= items.as_ref().is_some_and(Vec::is_empty) && roots.reported_error().is_none();
+    found.says_empty |= items.as_ref().is_some_and(Vec::is_empty) && found.reported_error.is_none();
     found.next = roots.sign(&reader.signs.next).cloned();
     found.says_more = roots.sign(&reader.signs.more).is_some();
     for item in items.into_iter().flatten() {

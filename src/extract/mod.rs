@@ -19,7 +19,7 @@ use url::Url;
 pub use diagnose::{diagnose, with_paths};
 pub use gates::{Fault, Strictness, Verdict, twin_fields};
 pub use json::{Roots, parse as parse_json, spread as spread_embedded};
-pub use moved::is_same_record;
+pub use moved::{is_same_record, is_sent_home};
 pub use record::Tally;
 pub use table::{Row, Table};
 pub use trace::Trace;
@@ -54,6 +54,8 @@ pub struct Extraction {
     pub next: Option<Value>,
     /// The reader has a `while` sign, and the page shows it.
     pub says_more: bool,
+    /// What a JSON endpoint says went wrong.
+    pub reported_error: Option<String>,
 }
 
 /// Why a response could not be read at all.

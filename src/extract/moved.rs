@@ -1,14 +1,20 @@
-//! Tells a redirect to the same record from one to another page, such as a sold advert's to its category.
+//! Tells a redirect that tidies a URL from one to another page: a sold advert's to its category, or a search's to
+//! the home page.
 
 use url::Url;
 
 /// Whether `landed` still names what `requested` named. Sites add slugs, slashes and languages, but keep the id.
 pub fn is_same_record(requested: &Url, landed: &Url) -> bool {
     let (from, to) = (segments(requested), segments(landed));
-    let query_values = |url: &Url| url.query_pairs().map(|(_, value)| value.to_lowercase()).collect::<Vec<_>>();
     let (from_query, to_query) = (query_values(requested), query_values(landed));
     if from == to {
-        return from_query.is_empty() || from_query.iter().any(|value| to_query.contains(value));
+        let has_id = from_query.iter().any(|value| numbers(value).next().is_some());
+        let mut names = from_query.iter().filter(|value| !has_id || numbers(value).next().is_some());
+        return from_query.is_empty() || names.any(|value| to_query.contains(value));
+    }
+    if from.starts_with(&to) {
+        // `/ad/123/loft` may lose its slug, but the number in `/cat-12/loft` or `/2026/03/loft` is the folder's.
+        return to.last().is_some_and(|last| is_id(last));
     }
     // The query of the page landed on proves nothing: `/flats?sold=123` is no advert.
     let id = from.iter().rev().chain(&from_query).find_map(|part| numbers(part).max_by_key(|number| number.len()));
@@ -21,6 +27,32 @@ pub fn is_same_record(requested: &Url, landed: &Url) -> bool {
         }
         (None, name, _) => name.is_none() && from_query.is_empty(),
     }
+}
+
+/// Whether a request for a list ended on the home page, whose featured items the spec might read as the list.
+pub fn is_sent_home(requested: &Url, landed: &Url) -> bool {
+    let is_home = |url: &Url| {
+        let is_language =
+            |part: &str| part.split(['-', '_']).all(|code| code.len() == 2 && numbers(code).next().is_none());
+        segments(url).iter().all(|part| is_language(part) || matches!(stem(part), "index" | "default" | "home"))
+    };
+    let (path, kept) = (segments(requested), [segments(landed), query_values(landed)].concat());
+    let mut asked = query_values(requested);
+    asked.extend(path.last().filter(|_| !is_home(requested)).cloned());
+    // Many sites show their first page at the root.
+    asked.retain(|value| !matches!(value.as_str(), "" | "0" | "1"));
+    is_home(landed) && landed.fragment().is_none() && !asked.is_empty() && !asked.iter().any(|it| kept.contains(it))
+}
+
+fn is_id(segment: &str) -> bool {
+    let is_year = |number: &str| number.len() == 4 && (number.starts_with("19") || number.starts_with("20"));
+    let least_digits = if segment.contains(['-', '_']) { 5 } else { 3 };
+    numbers(segment).any(|number| number.len() >= least_digits && !is_year(number))
+}
+
+fn query_values(url: &Url) -> Vec<String> {
+    let pairs = url.query_pairs().filter(|(key, _)| !key.starts_with("utm") && !key.ends_with("clid"));
+    pairs.map(|(_, value)| value.to_lowercase()).collect()
 }
 
 fn segments(url: &Url) -> Vec<String> {
@@ -50,6 +82,8 @@ mod tests {
             ("/ad/123", "http://www.s.example/ad/123/"),
             ("/ad/123", "/en/ad/2-rooms-123.html"),
             ("/view?id=123", "/ad/123"),
+            ("/ad/123/loft", "/ad/123"),
+            ("/item?id=55&lang=en", "/item?id=55"),
             ("/ad/loft", "/de/ad/Loft"),
             ("/wiki/NYC", "/wiki/New_York_City"),
             ("/ad/123?utm=mail", "/ad/123-loft"),
@@ -70,9 +104,29 @@ mod tests {
             ("/ad/loft", "/"),
             ("/loft", "/flats"),
             ("/?ad=123", "/"),
+            ("/cat-12/blue-mug", "/cat-12"),
+            ("/2026/03/loft", "/2026/03/"),
+            ("/item?id=55&lang=en", "/item?lang=en"),
         ];
         for (from, to) in moves {
             assert!(!same(from, to), "{from} {to}");
         }
+    }
+
+    #[test]
+    fn only_a_list_that_loses_its_subject_is_sent_home() {
+        let site = Url::parse("https://s.example").unwrap();
+        let is_home = |(from, to): &(&str, &str)| is_sent_home(&site.join(from).unwrap(), &site.join(to).unwrap());
+        let lost = [("/search?q=mug", "/"), ("/?q=mug", "/en-gb/"), ("/tag/mugs", "/index.php?from=search")];
+        assert!(lost.iter().all(is_home));
+        let kept = [
+            ("/", "/en/"),
+            ("/page/1/", "/"),
+            ("/search?q=mug", "/?q=mug"),
+            ("/search?q=tv", "/tv"),
+            ("/search?q=mug", "/c/cups"),
+            ("/?utm_source=mail", "/"),
+        ];
+        assert_eq!(kept.iter().find(|pair| is_home(pair)), None);
     }
 }

@@ -93,9 +93,12 @@ impl Place<'_> {
                 (Origin::Page(expression), Item::Element(item)) => {
                     expression.find(item).map(Item::Element).and_then(value)
                 }
-                (Origin::Json(path), Item::Json(item)) if field.all => path
-                    .items(item)
-                    .map(|found| found.into_iter().filter_map(|found| value(Item::Json(found))).collect()),
+                (Origin::Json(path), Item::Json(item)) if field.all => {
+                    path.items(item).and_then(|found| match found.is_empty() {
+                        true => Some(Value::Array(vec![])),
+                        false => list(found.into_iter().filter_map(|found| value(Item::Json(found)))),
+                    })
+                }
                 (Origin::Json(path), Item::Json(item)) => {
                     path.find(item).first().and_then(|found| value(Item::Json(found)))
                 }

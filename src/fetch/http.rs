@@ -63,7 +63,7 @@ impl HttpLevel {
             drop(turn);
             let backoff = retry::backoff(&self.settings, &fetched, was_dropped, attempts.len());
             attempts.push(fetched.attempt(Level::Http, started.elapsed()));
-            match backoff.filter(|_| request.is_safe()) {
+            match backoff.filter(|_| request.is_safe() && !retrieval.once) {
                 Some(pause) => tokio::time::sleep(pause).await,
                 None => return Fetched { attempts, ..fetched },
             }

@@ -61,7 +61,7 @@ impl Fetcher {
             return self.climb(request, retrieval, judge).await;
         }
         let rendered = self.render(request, retrieval, Occasion::Needed, judge).await;
-        if rendered.state != State::Error || rendered.response.is_some() {
+        if rendered.state != State::Error || rendered.response.is_some() || retrieval.once {
             return rendered;
         }
         self.http.fetch(request, retrieval, &self.memory, judge).await.after(rendered)
@@ -112,9 +112,14 @@ impl Fetcher {
             _ => None,
         };
         let Some(why) = why else { return plain };
-        let is_hollow = (plain.state, why) == (State::Ok, Occasion::Needed)
-            && (judge.found_stand_ins() || is_script_shell(response));
-        let rendered = self.render(request, retrieval, why, judge).await;
+        let is_hollow = plain.state == State::Ok && (judge.found_stand_ins() || is_script_shell(response));
+        let rendered = match retrieval.once {
+            true => Fetched::failed(
+                State::Error,
+                "the page needs a browser, but a spec that writes is sent only once: give it \"render\": \"browser\"",
+            ),
+            false => self.render(request, retrieval, why, judge).await,
+        };
         let has_failed = rendered.response.is_none() && matches!(rendered.state, State::Error | State::Refused);
         if !has_failed || is_hollow {
             return rendered.after(plain);
@@ -140,8 +145,10 @@ impl Fetcher {
         let needs_window = why == Occasion::Needed && self.memory(&request.url).level == Some(Level::Headed);
         let level = if retrieval.headed || needs_window { Level::Headed } else { Level::Browser };
         let first = self.browser.fetch(request, retrieval, level, why, &self.memory, judge).await;
-        let may_go_on =
-            level == Level::Browser && self.browsers().settings().headed_fallback && why != Occasion::Session;
+        let may_go_on = level == Level::Browser
+            && self.browsers().settings().headed_fallback
+            && why != Occasion::Session
+            && !retrieval.once;
         // Actions are not performed twice.
         if first.fetched.state != State::Challenge || first.fetched.is_limited() || !may_go_on || first.has_acted {
             return first.fetched;

@@ -9,14 +9,13 @@ mod rendered;
 mod response;
 mod retrieval;
 mod retry;
-mod state;
 
 pub use crate::browser::Locator;
+pub use crate::diagnostic::State;
 pub use crate::net::{Level, Request};
 pub use classify::{CLASSIFY_HEADERS, classify, is_placeholder, is_script_shell, is_stand_in};
 pub use handover::{Interaction, OpenPages, PageError};
 pub use ladder::{Fetcher, Settings};
 pub use preset::Preset;
-pub use response::{Exchange, Response};
+pub use response::{Exchange, Response, retry_after};
 pub use retrieval::{Attempt, Fetched, Judge, Retrieval};
-pub use state::State;

@@ -44,7 +44,7 @@ impl BrowserLevel {
             let mut visit = self.attempt(request, retrieval, level, why, memory, judge).await;
             let backoff = retry::backoff(self.browsers.network(), &visit.fetched, visit.was_dropped, attempts.len());
             attempts.append(&mut visit.fetched.attempts);
-            match backoff.filter(|_| !visit.has_acted && visit.fetched.handle.is_none()) {
+            match backoff.filter(|_| !retrieval.once && !visit.has_acted && visit.fetched.handle.is_none()) {
                 Some(pause) => tokio::time::sleep(pause).await,
                 None => return Visit { fetched: Fetched { attempts, ..visit.fetched }, ..visit },
             }

@@ -41,14 +41,14 @@ impl Response {
     pub fn asks_to_slow_down(&self) -> bool {
         self.status == 429 || (self.status == 503 && self.header("retry-after").is_some())
     }
+}
 
-    /// `Retry-After`, in either of its forms. A date is measured on the site's own clock, where it sent one.
-    pub fn retry_after(&self, now: SystemTime) -> Option<Duration> {
-        let value = self.header("retry-after")?;
-        if let Ok(seconds) = value.parse() {
-            return Some(Duration::from_secs(seconds));
-        }
-        let now = self.header("date").and_then(|date| httpdate::parse_http_date(date).ok()).unwrap_or(now);
-        Some(httpdate::parse_http_date(value).ok()?.duration_since(now).unwrap_or_default())
+/// `Retry-After`, in either of its forms. A date is measured on the site's own clock, where it sent one.
+pub fn retry_after<'h>(header: impl Fn(&str) -> Option<&'h str>, now: SystemTime) -> Option<Duration> {
+    let value = header("retry-after")?;
+    if let Ok(seconds) = value.parse() {
+        return Some(Duration::from_secs(seconds));
     }
+    let now = header("date").and_then(|date| httpdate::parse_http_date(date).ok()).unwrap_or(now);
+    Some(httpdate::parse_http_date(value).ok()?.duration_since(now).unwrap_or_default())
 }

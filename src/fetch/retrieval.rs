@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde::Serialize;
 use url::Url;
 
-use super::{Exchange, Level, Response, State, classify};
+use super::{Exchange, Level, Response, State, classify, retry_after};
 use crate::net::{Failure, Lesson};
 use crate::spec::{Render, Steps};
 
@@ -16,6 +16,8 @@ pub struct Retrieval {
     pub obey_robots: bool,
     /// Keeps the host's delay and concurrency: for batches, next pages and detail pages.
     pub polite: bool,
+    /// The request changes something, so it is not sent again, at this level or another.
+    pub once: bool,
     /// Records the requests that the page makes in a browser.
     pub capture: bool,
     /// Leaves a page that needs interaction open.
@@ -90,7 +92,8 @@ impl Fetched {
         let useful = (200..300).contains(&response.status) && judge.is_useful(&response);
         let (state, reason) = classify(&response, useful).unzip();
         let state = state.unwrap_or(State::Ok);
-        let retry_after = response.asks_to_slow_down().then(|| response.retry_after(SystemTime::now())).flatten();
+        let retry_after =
+            retry_after(|name| response.header(name), SystemTime::now()).filter(|_| response.asks_to_slow_down());
         Self { reason, response: Some(response), retry_after, ..Self::failed(state, "") }
     }
 

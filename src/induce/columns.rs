@@ -22,6 +22,8 @@ pub struct Table<'p, 't> {
     /// The sample.
     pub items: Vec<Element<'t>>,
     pub columns: Vec<Column<'t>>,
+    /// Some records hold others, whose values must not be read for theirs.
+    is_nested: bool,
 }
 
 pub struct Column<'t> {
@@ -41,15 +43,16 @@ impl<'p, 't> Table<'p, 't> {
         };
         let usual_size = spread(&records.items, 8).iter().map(size).max().unwrap_or(1);
         let mut items = spread(&records.items, (SAMPLE_ELEMENTS / usual_size).clamp(12, SAMPLE_RECORDS));
-        items.extend(shown);
+        let nest = records.nest();
+        items.extend(shown.iter().copied().chain(nest));
         items.sort_by_key(|item| item.index());
         items.dedup();
-        let has_sections = distinct(records.items.iter().map(|item| item.parent())) > 1;
+        let has_sections = nest.is_none() && distinct(records.items.iter().map(|item| item.parent())) > 1;
         let mut census = Census::default();
         let mut described = Vec::new();
         for (row, &item) in items.iter().enumerate() {
             for (prefix, root) in ["", "+ "].into_iter().zip(records.parts(item)) {
-                let elements = page.within(root).take(ELEMENTS_READ);
+                let elements = records.own_elements(page, root).take(ELEMENTS_READ);
                 described.extend(elements.map(|element| census.describe(page, element, row, (prefix, root))));
             }
             if let Some(parent) = item.parent().filter(|_| has_sections) {
@@ -59,7 +62,7 @@ impl<'p, 't> Table<'p, 't> {
             }
         }
         census.combine(&mut described, items.len().min(2));
-        let mut table = Self { page, columns: census.columns(items.len()), items };
+        let mut table = Self { page, columns: census.columns(items.len()), items, is_nested: nest.is_some() };
         table.columns.iter_mut().for_each(|column| column.coherence = coherence(page, column));
         table
     }
@@ -77,10 +80,13 @@ impl<'p, 't> Table<'p, 't> {
         let is_clear = |(way, parsed): &(&Way, Expression)| {
             let values =
                 |item: Element<'t>| parsed.find_all(item).into_iter().filter_map(|it| self.page.value(it, attribute));
+            if self.is_nested {
+                return self.items.iter().all(|item| parsed.find_all(*item).len() <= 1);
+            }
             !way.is_plural || self.items.iter().all(|item| distinct(values(*item)) <= 1)
         };
         let cheapest = ways.next()?;
-        let most = cheapest.0.cost + CLARITY;
+        let most = if self.is_nested { f64::MAX } else { cheapest.0.cost + CLARITY };
         let way = if is_clear(&cheapest) {
             cheapest.0
         } else {

@@ -28,6 +28,24 @@ impl<'t> Records<'t> {
         std::iter::once(item).chain(item.next_sibling().filter(|_| self.spans_sibling))
     }
 
+    /// The elements of a record's part, without the records inside it, such as the replies to a comment.
+    pub fn own_elements(&self, page: &Page<'t>, part: Element<'t>) -> impl Iterator<Item = Element<'t>> {
+        let following = move |element: &Element<'t>| {
+            let mut next = page.tree.element(element.index() + 1).filter(|it| part.contains(*it))?;
+            while has(&self.items, next) {
+                next =
+                    page.tree.element(next.index() + next.descendants().len() + 1).filter(|it| part.contains(*it))?;
+            }
+            Some(next)
+        };
+        std::iter::successors(Some(part), following).filter(|element| !page[*element].is_unread)
+    }
+
+    /// The first record that holds another.
+    pub fn nest(&self) -> Option<Element<'t>> {
+        self.items.windows(2).find(|pair| pair[0].contains(pair[1])).map(|pair| pair[0])
+    }
+
     pub fn text_length(&self, page: &Page<'t>) -> usize {
         self.items.iter().flat_map(|item| self.parts(*item)).map(|part| page[part].text_length).sum()
     }

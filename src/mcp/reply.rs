@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::clip::clipped;
-use crate::diagnostic::{Diagnostic, Exit, Failure, codes, excerpt};
+use crate::diagnostic::{Diagnostic, Exit, Failure, excerpt};
 use crate::extract::Table;
 use crate::fetch::{PageError, State};
 
@@ -143,9 +143,7 @@ impl Reply {
 impl From<Failure> for Reply {
     fn from(failure: Failure) -> Self {
         let first = failure.diagnostics.first();
-        // A page that could not be had opens its message with its state.
-        let unavailable = first.filter(|first| *first.code == codes::PAGE_UNAVAILABLE);
-        let state = unavailable.and_then(|first| serde_json::from_value(first.message.split(':').next()?.into()).ok());
+        let state = first.and_then(|first| first.state);
         let reply = Self::new(state.unwrap_or(State::Error), json!({})).with_diagnostics(&failure.diagnostics);
         if failure.exit == Exit::Unavailable {
             return reply.untrusted();
@@ -171,6 +169,10 @@ fn usual_step(state: State, body: &Map<String, Value>) -> Option<&'static str> {
         }
         State::Ok => return None,
         State::Empty => "The site says that there are no results. Try other inputs.",
+        State::Drift if body.get("total").is_some_and(|total| total == 0) => {
+            "Either these inputs have no results, or the page has changed. If the tool also fails with its example \
+             inputs, call webmint_repair."
+        }
         State::Drift => "The page has changed, so do not trust these rows. Call webmint_repair.",
         State::Partial => "These results are good but not all there are; the error says what failed.",
         State::NotFound => "Check the URL or the inputs.",

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::profile;
 use crate::diagnostic::{Diagnostic, Failure, codes};
 use crate::fetch::{Fetcher, Preset, Settings};
 use crate::project::{Config, Project, load_spec};
@@ -34,6 +35,7 @@ impl Context {
         if choices.render == Some(Render::Http) && (choices.profile.is_some() || choices.headed == Some(true)) {
             return Err(Failure::misuse(&codes::USAGE, "`profile` and `headed` need a browser, but `render` is http"));
         }
+        choices.profile.as_deref().map(profile::require).transpose()?;
         Ok(Self { fetcher: fetcher(&self.config, choices), ..self })
     }
 

@@ -64,14 +64,9 @@ pub fn plan(given: Value, url: &Url) -> Result<Plan, Failure> {
 
 /// The plan's rows on this one page. Nothing is requested.
 pub fn rows(context: &Context, plan: &Plan, response: &Response, fetched: &Fetched) -> Result<Outcome, Failure> {
-    let runner = Runner::new(plan, &context.config, Source::InHand(response), Options::default())?;
-    let mut outcome = runner.run_offline(&Values::new())?;
-    // The HTML alone does not show that the page had not finished loading.
-    let is_unfinished = matches!(fetched.state, State::Partial | State::Error);
-    if is_unfinished && matches!(outcome.state, State::Ok | State::Empty | State::Drift) {
-        outcome.state = if outcome.rows.rows.is_empty() { State::Error } else { State::Partial };
-        let reason = fetched.reason.clone().unwrap_or_default();
-        outcome.diagnostics.insert(0, diagnostic::Diagnostic::error(&codes::PAGE_UNAVAILABLE, reason));
-    }
-    Ok(outcome)
+    let source = match (fetched.state, &fetched.reason) {
+        (State::Partial | State::Error, Some(reason)) => Source::Unfinished(response, reason),
+        _ => Source::InHand(response),
+    };
+    Runner::new(plan, &context.config, source, Options::default())?.run_offline(&Values::new())
 }

@@ -1,4 +1,4 @@
-//! Lists, opens and removes the user's browser profiles.
+//! Lists, adds, opens and removes the user's browser profiles.
 
 use url::Url;
 
@@ -22,16 +22,21 @@ pub async fn open(context: &Context, name: &str, url: Option<&Url>) -> Result<()
     context.fetcher.browsers().show_profile(name, url).await.map_err(unavailable)
 }
 
+pub fn add(name: &str) -> Result<(), Failure> {
+    profile::add(name).map_err(unavailable)
+}
+
 pub fn remove(name: &str) -> Result<(), Failure> {
     require(name)?;
     profile::remove(name).map_err(unavailable)
 }
 
-/// Fails unless the user has made this profile.
+/// Fails unless the user has made this profile. A mistyped name would otherwise run signed out.
 pub fn require(name: &str) -> Result<(), Failure> {
     let names = list()?;
     if !names.iter().any(|known| known == name) {
-        let unknown = Diagnostic::error(&codes::USAGE, format!("there is no profile called `{name}`"));
+        let unknown = Diagnostic::error(&codes::USAGE, format!("there is no profile called `{name}`"))
+            .help("`webmint profile open NAME` or `webmint profile add NAME` makes one");
         return Err(Failure::usage(unknown.suggest(name, names.iter().map(String::as_str))));
     }
     Ok(())

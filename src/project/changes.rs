@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path};
 
-use super::Project;
+use super::{Project, files};
 use crate::diagnostic::{Diagnostic, Failure, codes};
 
 const STAGING: &str = ".webmint-staging";
@@ -62,7 +62,7 @@ impl Project {
         let prepared = prepare()?;
         let changes = prepared.borrow();
         for (path, text) in &changes.expected {
-            if super::files::read_text(&self.root.join(path)).ok() != *text {
+            if files::read_text(&self.root.join(path)).ok() != *text {
                 let changed = Diagnostic::error(&codes::FILE_ERROR, format!("{path} changed while this command ran"));
                 return Err(Failure::usage(changed.help("nothing was written; run the command again")));
             }
@@ -135,7 +135,11 @@ impl Project {
             }
             remove(&committed)
         };
-        apply().map_err(|error| Failure::file("finish the changes in", &committed, &error))
+        apply().map_err(|error| {
+            let message = format!("cannot finish the changes in {}: {error}", committed.display());
+            let help = "the new files are safe there, and any command moves them into place once it can";
+            Failure::usage(Diagnostic::error(&codes::FILE_ERROR, message).help(help))
+        })
     }
 }
 
@@ -157,7 +161,16 @@ fn move_into(from: &Path, to: &Path) -> io::Result<()> {
         Ok(found) if found.is_dir() && to.exists() => {
             from.read_dir()?.try_for_each(|entry| entry.and_then(|it| move_into(&it.path(), &to.join(it.file_name()))))
         }
-        Ok(_) => fs::rename(from, to),
+        Ok(found) => match fs::rename(from, to) {
+            // The folder is a link or a volume on another file system.
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices && found.is_dir() => {
+                fs::create_dir(to).and_then(|()| move_into(from, to))
+            }
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices && found.is_file() => {
+                files::replace(to, &fs::read(from)?)
+            }
+            moved => moved,
+        },
         Err(_) => Ok(()),
     }
 }

@@ -26,18 +26,21 @@ pub fn text_of(bytes: &[u8], path: &Path) -> Result<String, Failure> {
 
 /// Replaces one file, so that a reader or a crash sees either the old content or the new.
 pub fn write(path: &Path, content: &[u8]) -> Result<(), Failure> {
-    let replace = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Unlike tempfile's own files, this one gets the usual permissions.
-        let mut file =
-            tempfile::Builder::new().prefix(".webmint-").make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(content)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    replace().map_err(|error| Failure::file("write", path, &error))
+    replace(path, content).map_err(|error| Failure::file("write", path, &error))
+}
+
+pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Unlike tempfile's own files, this one gets the usual permissions, or those of the file that it replaces.
+    let mut file = tempfile::Builder::new().prefix(".webmint-").make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
 }
 
 /// Indented JSON with a final line break, as webmint's own files are written.

@@ -36,9 +36,13 @@ pub struct Recording {
 impl Recording {
     /// The first response, for reading it apart from a run.
     pub fn first_page(&self, limits: &Limits) -> Option<Page<'_>> {
-        let Response { url, content_type, body, .. } = &self.exchanges.first()?.response;
+        self.exchanges.first().map(|first| self.page(first, limits))
+    }
+
+    pub fn page<'a>(&self, exchange: &'a Recorded, limits: &Limits) -> Page<'a> {
+        let Response { url, content_type, body, .. } = &exchange.response;
         let (content_type, fetched_at) = (content_type.as_deref(), self.recorded_at);
-        Some(Page { url, content_type, body, fetched_at, max_depth: limits.nesting })
+        Page { url, content_type, body, fetched_at, max_depth: limits.nesting }
     }
 
     /// The run as lints see it.
@@ -152,6 +156,8 @@ impl Changes {
     pub fn write_recording(&mut self, name: &str, case: &str, recording: &Recording) {
         let folder = format!("{}/{case}", fixture_folder(name));
         self.remove(folder.clone());
+        // Rows that await review came from the page that this one replaces.
+        self.remove(super::pending_file(name, case));
         let mut exchanges = vec![];
         for (index, Recorded { method, url, request_body, response }) in recording.exchanges.iter().enumerate() {
             let is_json = matches!(response.body.trim_ascii_start().first(), Some(b'{' | b'['));

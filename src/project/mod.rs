@@ -16,7 +16,7 @@ pub use changes::Changes;
 pub use config::{Config, Limits};
 pub use fixture::{DEFAULT_CASE, Recorded, Recording, fixture_folder};
 pub use model::{CommandLine, ModelSettings};
-pub use provenance::{CaseFigures, MintRun, Minting, Provenance};
+pub use provenance::{CaseFigures, MintRun, Minting, Provenance, now};
 pub use snapshot::{Snapshot, SnapshotName, pending_file, snapshot_file};
 pub use specs::{load_spec, read_spec, spec_file};
 pub use web::{ExtractSettings, SafeSearch, SearchSettings};
@@ -34,7 +34,11 @@ pub struct Project {
 impl Project {
     /// The project that `folder` is in, if there is one.
     pub fn find(folder: &Path) -> Result<Option<Self>, Failure> {
-        folder.ancestors().find(|root| root.join(CONFIG_FILE).is_file()).map(Self::open).transpose()
+        Self::root_of(folder).map(Self::open).transpose()
+    }
+
+    pub fn root_of(folder: &Path) -> Option<&Path> {
+        folder.ancestors().find(|root| root.join(CONFIG_FILE).is_file())
     }
 
     pub fn open(root: &Path) -> Result<Self, Failure> {

@@ -36,6 +36,8 @@ impl CommandLine {
     /// A line is split as a shell would split it, but no shell runs it.
     pub fn words(&self) -> Option<Vec<String>> {
         match self {
+            // There a backslash is part of a path.
+            Self::Line(line) if cfg!(windows) => shlex::split(&line.replace('\\', "\\\\")),
             Self::Line(line) => shlex::split(line),
             Self::Words(words) => Some(words.clone()),
         }

@@ -65,3 +65,8 @@ impl Changes {
         self.write(file(name), files::json_text(&Provenance { version: FORMAT, ..provenance }));
     }
 }
+
+/// The time, in the whole seconds that a project's files keep.
+pub fn now() -> Timestamp {
+    Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default()
+}

@@ -112,7 +112,12 @@ impl UrlTemplate {
 
     pub fn fill(&self, values: &Values, given: Given, sites: &Sites) -> Result<Url, Diagnostic> {
         let is_whole = self.head.sole_input().is_some();
-        let mut text = self.head.fill(|name, style, _| match (values.get(name), style) {
+        let mut text = self.head.fill(|name, style, before| match (values.get(name), style) {
+            // `/p/{id}` would become the index page, whose rows could pass for the answer.
+            (Some(value), Style::Plain) if value == "" && before.ends_with('/') => {
+                Err(Diagnostic::error(&codes::INVALID_INPUT, format!("the input `{name}` is empty"))
+                    .help(format!("for a part of the path that may be absent, write {{/{name}}}")))
+            }
             (Some(value), _) if is_whole => Ok(percent_encoded(as_text(value).trim(), Style::Reserved)),
             (Some(value), _) => Ok(percent_encoded(&as_text(value), style)),
             (None, _) if style == Style::Segment || given == Given::Some => Ok(String::new()),
@@ -136,7 +141,7 @@ impl UrlTemplate {
             text = format!("{text}#{fragment}");
         }
         let fault = match Url::parse(&text) {
-            Ok(url) if sites.contains(&url) => return Ok(url),
+            Ok(url) if sites.contains(&url) && !url.authority().starts_with('.') => return Ok(url),
             Ok(_) => Diagnostic::error(&codes::INVALID_INPUT, format!("{} is not on the spec's site", quoted(&text)))
                 .help("a spec reaches other hosts only when its `hosts` lists them"),
             Err(error) => Diagnostic::error(&codes::INVALID_INPUT, format!("{} is not a URL: {error}", quoted(&text))),

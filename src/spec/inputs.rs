@@ -88,8 +88,10 @@ impl Inputs {
     pub fn typed(&self, name: &str, text: &str) -> Value {
         let declared = &self.schema["properties"][name];
         let listed = declared["enum"].as_array().into_iter().flatten().find(|it| super::template::as_text(it) == text);
-        let types = declared["type"].as_array().map_or(std::slice::from_ref(&declared["type"]), Vec::as_slice);
-        let converted = types.iter().filter_map(Value::as_str).find_map(|kind| match kind {
+        let choices = ["anyOf", "oneOf"].into_iter().filter_map(|key| declared[key].as_array()).flatten();
+        let types = std::iter::once(declared).chain(choices).map(|schema| &schema["type"]);
+        let types = types.flat_map(|kind| kind.as_array().map_or(std::slice::from_ref(kind), Vec::as_slice));
+        let converted = types.filter_map(Value::as_str).find_map(|kind| match kind {
             "array" if !text.trim_start().starts_with('[') => {
                 let item = |part: &str| convert(declared["items"]["type"].as_str().unwrap_or_default(), part);
                 Some(text.split(',').map(|part| item(part).unwrap_or_else(|| part.trim().into())).collect())

@@ -5,7 +5,12 @@ const RESERVED: &[&str] = &["smart_fetch", "web_search", "web_extract"];
 const RESERVED_PREFIX: &str = "webmint_";
 
 /// Names that Windows will not give to a file, whatever its extension.
-const DEVICES: &[&str] = &["con", "prn", "aux", "nul"];
+fn is_device(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+    )
+}
 
 /// Why this cannot name a case, if it cannot.
 pub fn case_fault(name: &str) -> Option<String> {
@@ -17,7 +22,7 @@ pub fn case_fault(name: &str) -> Option<String> {
         "must have 2 to 48 characters"
     } else if name.contains("__") || name.ends_with('_') {
         "may not hold `__` or end in `_`, which would make its snapshot's name ambiguous"
-    } else if cfg!(windows) && DEVICES.contains(&name) {
+    } else if cfg!(windows) && is_device(name) {
         "is a device on Windows"
     } else {
         return None;

@@ -65,6 +65,10 @@ impl Plan {
         self.request.templates().chain(self.script.templates())
     }
 
+    pub fn has_actions(&self) -> bool {
+        self.script.has_actions()
+    }
+
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
         self.templates().flat_map(|(template, _)| template.secrets())
     }

@@ -43,7 +43,7 @@ fn an_input_arrives_intact_wherever_it_goes() {
         assert_eq!(sent, (!input.contains(char::is_control)).then(|| input.clone()));
         for plan in &plans {
             let Some(Call { url, body: Some(body), .. }) = call(plan, &input) else {
-                return assert!(matches!(input.as_str(), "." | ".."), "{input:?} was refused");
+                return assert!(matches!(input.as_str(), "" | "." | ".."), "{input:?} was refused");
             };
             let segments: Vec<_> =
                 url.path_segments().unwrap().map(|it| percent_decode_str(it).decode_utf8_lossy()).collect();

@@ -42,6 +42,17 @@
     });
   };
 
+  // New tabs are closed, so what a step opens must stay in this one. Else the old page would pass for the result.
+  const stayHere = (element, attribute) => {
+    const target = element?.getAttribute(attribute) ?? document.querySelector("base[target]")?.target;
+    if (element && target && !frames[target]) element.setAttribute(attribute, "_self");
+  };
+  addEventListener("click", (event) => event.isTrusted && stayHere(event.target.closest?.("a[href]"), "target"), true);
+  addEventListener("submit", ({ target, submitter }) => {
+    stayHere(target, "target");
+    stayHere(submitter, "formtarget");
+  }, true);
+
   let changes = 0;
   let measured = { changes: -1 };
   new MutationObserver(() => changes++).observe(document, { childList: true, characterData: true, subtree: true });

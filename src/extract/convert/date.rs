@@ -107,6 +107,10 @@ fn by_format(text: &str, format: &DateFormat, calendar: &Calendar, zone: &TimeZo
         after_month = month.is_some();
     }
     let parsed = strtime::parse(pattern.replace("%B", "%b").replace("%b.", "%b"), &english).ok()?;
+    // `%Y` also takes the `26` that stands for 2026.
+    if parsed.year().is_some_and(|year| year < 1000) {
+        return None;
+    }
     match parsed.to_zoned_datetime() {
         Ok(zoned) => Some(zoned.into()),
         Err(_) => Some(Moment { local: parsed.to_datetime().ok()?, offset: None }),
@@ -222,6 +226,7 @@ mod tests {
 
     #[test]
     fn a_date_with_two_readings_or_none_is_refused() {
+        assert_eq!(read("04/03/26", "%d/%m/%Y", "en"), None);
         for text in [
             "04/03/2026",
             "3 March",

@@ -6,6 +6,10 @@ use serde_json::Number;
 
 use super::Rejection;
 
+const CURRENCIES: [char; 12] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪', '฿', '₫', '₴'];
+/// Multipliers that mean other things too, or different amounts in different languages.
+const VAGUE_MULTIPLIERS: [&str; 7] = ["mil", "mill", "mila", "cr", "billions", "billionen", "thousands"];
+
 const USE_REGEX: &str = "pick the number out with `regex`";
 
 pub fn parse(text: &str, decimal_comma: bool) -> Result<Number, Rejection> {
@@ -23,8 +27,8 @@ pub fn parse(text: &str, decimal_comma: bool) -> Result<Number, Rejection> {
         });
     };
     let unclear = |what: &str| Rejection::new(text, format!("has {what}")).help(USE_REGEX);
-    let zeros = magnitude(before, after).ok_or_else(|| unclear("a letter that may be a unit or a multiplier"))?;
-    let is_negative = is_negative(before).ok_or_else(|| unclear("a dash that may or may not be a minus"))?;
+    let zeros = magnitude(before, after).ok_or_else(|| unclear("a word that may be a unit or a multiplier"))?;
+    let is_negative = is_negative(before, after).ok_or_else(|| unclear("a dash or brackets that may mean a minus"))?;
     if after.starts_with(is_fraction_sign) || after.strip_prefix(' ').is_some_and(|it| it.starts_with(is_fraction_sign))
     {
         return Err(unclear("a fraction"));
@@ -90,33 +94,50 @@ fn digits(written: &str, point: char) -> Option<(String, &str)> {
 fn magnitude(before: &str, after: &str) -> Option<usize> {
     let is_attached = !after.starts_with(char::is_whitespace);
     let word = after.trim_start().split(|c: char| !c.is_alphanumeric() && c != '/').next().unwrap_or_default();
-    let is_money = before.trim_end().ends_with(['$', '€', '£', '¥', '₹']);
+    let is_money = before.trim_end().ends_with(CURRENCIES);
     Some(match (word, word.to_lowercase().as_str()) {
         ("m" | "b", _) if is_attached && !is_money => return None,
-        ("M", _) | (_, "million" | "millions" | "millionen" | "mio" | "mn" | "mln") => 6,
+        ("T", _) if is_money => 12,
+        ("T", _) if is_attached => return None,
+        (_, vague) if VAGUE_MULTIPLIERS.contains(&vague) => return None,
+        ("M", _)
+        | (_, "million" | "millions" | "millionen" | "millones" | "milioni" | "mio" | "mn" | "mln" | "млн") => 6,
         ("m", _) if is_money => 6,
-        (_, "b") if is_attached => 9,
-        (_, "bn" | "billion" | "mrd") => 9,
-        (_, "k" | "thousand" | "tsd") => 3,
+        (_, "b") if is_attached || is_money => 9,
+        (_, "bn" | "billion" | "mrd" | "mld" | "milliard" | "milliards" | "milliarde" | "milliarden" | "млрд") => 9,
+        (_, "k" | "thousand" | "tsd" | "tausend" | "tys" | "тыс") => 3,
         (_, "lakh" | "lakhs") => 5,
         (_, "crore" | "crores") => 7,
         (_, "trillion") => 12,
-        _ if word.starts_with(['万', '萬']) => 4,
-        _ if word.starts_with(['亿', '億']) => 8,
+        // These multiply each other, as in `3千万`. Before a unit, as in `5千克`, the small ones are part of its name.
+        _ if word.contains(['万', '萬', '만', '亿', '億', '억']) => word.chars().map_while(power_of_ten).sum(),
+        ("千" | "千円" | "千元" | "천" | "천원", _) => 3,
         _ => 0,
     })
 }
 
+fn power_of_ten(sign: char) -> Option<usize> {
+    Some(match sign {
+        '百' | '백' => 2,
+        '千' | '천' => 3,
+        '万' | '萬' | '만' => 4,
+        '亿' | '億' | '억' => 8,
+        _ => return None,
+    })
+}
+
 /// A minus stands against the number or its currency sign. In `SKU-5` and `Price - 5` the dash is punctuation.
-fn is_negative(before: &str) -> Option<bool> {
-    let is_dash = |c: char| matches!(c, '-' | '−' | '–');
-    let mut rest = before;
-    if let Some(unsigned) = before.trim_end().strip_suffix(['$', '€', '£', '¥', '₹']) {
-        rest = unsigned.trim_end_matches(|c: char| c.is_ascii_uppercase());
-    }
+/// Accounts also write a debt as `5.00-` or `($5.00)`, but so do shops a price or an aside.
+fn is_negative(before: &str, after: &str) -> Option<bool> {
+    let is_dash = |c: char| matches!(c, '-' | '−' | '–' | '‑' | '－');
+    let unsigned = before.trim_end().strip_suffix(CURRENCIES);
+    let rest = unsigned.map_or(before, |unsigned| unsigned.trim_end_matches(|c: char| c.is_ascii_uppercase()));
+    let is_code = |word: &str| word.chars().count() <= 4 && word.chars().all(|c| c.is_alphabetic() || c == '.');
     match rest.strip_suffix(is_dash) {
         Some(start) => Some(!start.ends_with(char::is_alphanumeric)),
-        None if rest.trim().strip_suffix(is_dash) == Some("") => None,
+        None if rest.trim().strip_prefix(is_dash).is_some_and(|word| is_code(word.trim_start())) => None,
+        None if after.trim_end().strip_prefix(is_dash) == Some("") => None,
+        None if unsigned.is_some() && rest.trim() == "(" && after.trim() == ")" => None,
         None => Some(false),
     }
 }
@@ -143,6 +164,16 @@ mod tests {
             ("1.2k", false, "1200"),
             ("1,25 Mio. €", true, "1250000"),
             ("$1.2m", false, "1200000"),
+            ("-₩500", false, "-500"),
+            ("－5", false, "-5"),
+            ("(12)", false, "12"),
+            ("$2 B", false, "2000000000"),
+            ("$1.5T", false, "1500000000000"),
+            ("2 Milliarden", false, "2000000000"),
+            ("3 млн", false, "3000000"),
+            ("3千万", false, "30000000"),
+            ("2万亿", false, "2000000000000"),
+            ("5千克", false, "5"),
             ("75 m²", false, "75"),
             ("5 km", false, "5"),
             ("3 m/s", false, "3"),
@@ -164,7 +195,22 @@ mod tests {
             assert_eq!(help(text, false), "set \"decimal\": \",\"", "{text}");
         }
         assert_eq!(help("12.5", true), "set \"decimal\": \".\"");
-        for text in ["10-20", "12 pcs $5", "1.2.3", "2024 500", "5m", "- 5", "1½", "4.5/5", "1,234 567"] {
+        for text in [
+            "10-20",
+            "12 pcs $5",
+            "1.2.3",
+            "2024 500",
+            "5m",
+            "- 5",
+            "1½",
+            "4.5/5",
+            "1,234 567",
+            "-CHF 5",
+            "5.00-",
+            "($5.00)",
+            "1.5T",
+            "3 mil",
+        ] {
             assert!(parse(text, false).is_err(), "{text}");
         }
         assert_eq!(parse("free", false).unwrap_err().reason, "has no number");

@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
+use memchr::memmem::{Finder, find, find_iter};
 
 use super::glance::Glance;
 use super::phrases::{CHECK_HEADLINE, DEMAND, DENIAL_HEADLINE, EXPLAINER, TRACE};
@@ -68,9 +68,10 @@ pub fn may_be_strong(body: &[u8]) -> bool {
         return false;
     }
     // Many ordinary pages load a captcha for a comment form.
-    let page = String::from_utf8_lossy(body).to_ascii_lowercase();
-    let mut forms = page.split("<form").skip(1).filter_map(|rest| rest.split('<').next());
-    VENDOR_CODE.iter().chain(&VENDOR_NAMES).any(|(marker, _)| page.contains(marker)) || forms.any(is_test)
+    let page = body.to_ascii_lowercase();
+    let mut forms = find_iter(&page, "<form").filter_map(|at| page[at + 1..].split(|byte| *byte == b'<').next());
+    VENDOR_CODE.iter().chain(&VENDOR_NAMES).any(|(marker, _)| find(&page, marker.as_bytes()).is_some())
+        || forms.any(|form| is_test(&String::from_utf8_lossy(form)))
 }
 
 fn is_test(form: &str) -> bool {

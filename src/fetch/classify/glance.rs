@@ -10,6 +10,7 @@ use lol_html::{HtmlRewriter, Settings, doc_text, element, end_tag};
 
 use super::place::{Place, Role, Zone};
 use crate::fetch::Response;
+use crate::html;
 
 const MOST_CONTENT: usize = 6000;
 const MOST_BYTES: usize = 4 << 20;
@@ -54,13 +55,14 @@ impl Glance {
         if !response.is_html() || response.body.len() > MOST_BYTES {
             return None;
         }
+        let text = html::decode(&response.body, response.content_type.as_deref());
         let page = Rc::new(RefCell::new(Self::default()));
         let settings = Settings::new()
             .with_strict(false)
             .append_element_content_handler(element!("*", |element| {
                 let (outer, owner) = (page.borrow().place(), page.clone());
                 let place = outer.within(element);
-                page.borrow_mut().see(element, place, &response.body);
+                page.borrow_mut().see(element, place, text.as_bytes());
                 if place != outer && element.can_have_content() {
                     page.borrow_mut().open.push(place);
                     element.on_end_tag(end_tag!(move |_| {
@@ -76,7 +78,7 @@ impl Glance {
                 Ok(())
             }));
         let mut rewriter = HtmlRewriter::new(settings, |_: &[u8]| {});
-        for chunk in response.body.chunks(CHUNK) {
+        for chunk in text.as_bytes().chunks(CHUNK) {
             rewriter.write(chunk).ok()?;
             if page.borrow().content > MOST_CONTENT {
                 return None;

@@ -3,6 +3,8 @@
 
 use lol_html::html_content::Element;
 
+use crate::html::is_streamed_part;
+
 /// In an `id` or `class`, without its hyphens and underscores.
 const CONSENT_NAMES: [&str; 12] = [
     "consent",
@@ -63,7 +65,7 @@ impl Place {
         let attribute = |name| element.get_attribute(name).unwrap_or_default().to_ascii_lowercase();
         let (tag, aria) = (element.tag_name(), attribute("role"));
         let is_dialog = tag == "dialog" || aria.ends_with("dialog");
-        let is_hidden = element.has_attribute("hidden")
+        let is_hidden = (element.has_attribute("hidden") && !is_streamed_part(&attribute("id")))
             || attribute("style").replace(' ', "").contains("display:none")
             || (tag == "dialog" && !element.has_attribute("open"))
             || (is_dialog && attribute("aria-hidden") == "true");

@@ -109,7 +109,7 @@ fn unfit<'o, 'n>(old: Side<'_, 'o>, new: Side<'_, 'n>) -> Option<String> {
     }
     let was = old.1.items.first().map_or(Region::Content, |item| old.0[*item].region);
     (new.0[new.1.items[0]].region > was.max(Region::Outside))
-        .then(|| "the only list like the old one is in a sidebar, a menu or the like".into())
+        .then(|| "the page has no list like the old one, outside its sidebars and menus".into())
 }
 
 /// The page's best lists and those with the old texts, each with a selector and a bonus for its rank.

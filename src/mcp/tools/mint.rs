@@ -26,6 +26,10 @@ pub struct Arguments {
     #[serde(default)]
     example_params: Values,
     #[serde(default)]
+    verify_params: Values,
+    #[serde(default)]
+    empty_params: Values,
+    #[serde(default)]
     actions: Vec<Value>,
     model: Option<String>,
     #[serde(default)]
@@ -71,7 +75,20 @@ fn configured(settings: &ModelSettings, name: Option<String>) -> Result<Option<M
 }
 
 async fn start(service: &Service, arguments: Arguments) -> Result<Arc<Draft>, Box<Reply>> {
-    let Arguments { url, task, name, example_params, actions, examples, single, render, force, .. } = arguments;
+    let Arguments {
+        url,
+        task,
+        name,
+        example_params,
+        actions,
+        examples,
+        single,
+        render,
+        force,
+        verify_params,
+        empty_params,
+        ..
+    } = arguments;
     let name = match name {
         Some(name) => name,
         None => mint::free_name(&task, &service.context.project()?.spec_names()?),
@@ -84,7 +101,9 @@ async fn start(service: &Service, arguments: Arguments) -> Result<Arc<Draft>, Bo
         examples: examples.iter().map(|(field, value)| (field.clone(), as_text(value))).collect(),
         single,
         actions,
-        render: render.filter(|render| *render != Render::Auto),
+        render,
+        verify_inputs: verify_params,
+        empty_inputs: empty_params,
         force,
         ..Request::default()
     };

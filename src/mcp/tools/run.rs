@@ -38,7 +38,7 @@ pub fn of_spec(plan: &Plan) -> Tool {
         "type": "object",
         "properties": {
             "ok": {"type": "boolean"},
-            "state": {"type": "string", "description": "The rows are complete and trustworthy only when this is ok or empty"},
+            "state": {"type": "string", "description": "The rows are complete and trustworthy only when this is ok or empty, and truncated is false"},
             "rows": {"type": "array", "items": plan.row_schema()},
             "truncated": {"type": "boolean"},
             "next_step": {"type": "string"},
@@ -54,12 +54,14 @@ pub fn of_spec(plan: &Plan) -> Tool {
 pub async fn spec_tool(service: &Service, name: &str, inputs: Values) -> Answer {
     let outcome = live(service, name, inputs, Options::default()).await?;
     let reply = reply(&outcome, "rows", 0);
-    Ok(if reply.has_more() {
+    Ok(if !reply.has_more() {
+        reply
+    } else if service.catalog.plan(name)?.effect == Effect::Write {
+        reply.next_step("There were more rows. Do not call again to get them: this tool writes to its site.")
+    } else {
         reply.next_step(
             "There are more rows: call webmint_run with this tool's name, and `offset` set to `next_offset`.",
         )
-    } else {
-        reply
     })
 }
 

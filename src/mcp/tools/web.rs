@@ -8,6 +8,7 @@ use crate::diagnostic::Failure;
 use crate::fetch::{Preset, Retrieval, State};
 use crate::mcp::Service;
 use crate::mcp::reply::{BUDGET, Reply};
+use crate::ops::profile;
 use crate::ops::read::{self, ExtractOptions, Format, Page, View};
 use crate::ops::search::MOST_RESULTS;
 use crate::spec::Render;
@@ -27,7 +28,9 @@ impl Destination {
     pub fn retrieval(&self, service: &Service) -> Result<Retrieval, Failure> {
         let preset = self.preset.as_ref().map(|name| service.context.preset(name).cloned()).transpose()?;
         let choices = Preset { render: self.render, profile: self.profile.clone(), ..Preset::default() };
-        Ok(choices.over(preset.unwrap_or_default()).applied_to(&Retrieval { keep_open: true, ..Retrieval::default() }))
+        let choices = choices.over(preset.unwrap_or_default());
+        choices.profile.as_deref().map(profile::require).transpose()?;
+        Ok(choices.applied_to(&Retrieval { keep_open: true, ..Retrieval::default() }))
     }
 }
 
@@ -97,8 +100,7 @@ pub struct ExtractArguments {
 
 pub async fn extract(service: &Service, ExtractArguments { urls, format, max_chars }: ExtractArguments) -> Answer {
     let share = service.context.config.extract.max_chars.get().min(BUDGET / urls.len().max(1));
-    let options =
-        ExtractOptions { format: format.unwrap_or(Format::Text), max_chars: max_chars.or(Some(share)), browser: false };
+    let options = ExtractOptions { format: format.unwrap_or(Format::Text), max_chars: max_chars.or(Some(share)) };
     let pages = read::extract(&service.context, &urls, options).await;
     let failed: Vec<_> = pages.iter().map(|page| page.state).filter(|state| *state != State::Ok).collect();
     let state = match failed.first() {

@@ -78,7 +78,7 @@ fn rows(header: &[String], separator: u8, line: Vec<u8>, lines: Lines, plan: &Ar
     let records = reader(lines.rest(line), separator).into_byte_records().skip(1);
     let records = records.filter(move |record| !record.as_ref().is_ok_and(|record| is_empty(record, separator)));
     let entries = records.map(move |record| match record {
-        Ok(record) => Ok(entry(&record, &columns, &plan)),
+        Ok(record) => Ok(entry(&record, &columns, separator, &plan)),
         Err(error) => Err(Failure::file("read", &path, &error.into())),
     });
     Ok(Inputs { entries: Box::new(entries), warnings })
@@ -88,7 +88,7 @@ fn is_empty(record: &ByteRecord, separator: u8) -> bool {
     record.as_slice().iter().all(|byte| separator == NO_SEPARATOR && SEPARATORS.contains(byte))
 }
 
-fn entry(record: &ByteRecord, columns: &[Option<String>], plan: &Plan) -> Entry {
+fn entry(record: &ByteRecord, columns: &[Option<String>], separator: u8, plan: &Plan) -> Entry {
     let (mut values, mut fault) = (Values::new(), None);
     for (index, cell) in record.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let Some(column) = columns.get(index) else {
@@ -97,10 +97,12 @@ fn entry(record: &ByteRecord, columns: &[Option<String>], plan: &Plan) -> Entry 
             );
             break;
         };
+        // An open quotation mark swallows the rows below it. A note that we ignore may have lines that are not rows.
+        let mut later_lines = cell.split(|byte| *byte == b'\n').skip(1);
+        if later_lines.any(|line| column.is_some() || line.contains(&separator)) {
+            fault = fault.or(Some("a cell runs over a line: is a quotation mark left open?"));
+        }
         if let Some(name) = column {
-            // An open quotation mark would otherwise swallow the rows below it as one input.
-            fault =
-                fault.or(cell.contains(&b'\n').then_some("a cell runs over a line: is a quotation mark left open?"));
             values.insert(name.clone(), plan.inputs.typed(name, &String::from_utf8_lossy(cell)));
             fault =
                 fault.or(str::from_utf8(cell).err().map(|_| "the row is not UTF-8: save the sheet as \"CSV UTF-8\""));

@@ -6,8 +6,9 @@ use super::spec::Loaded;
 use super::{CaseReport, Options, Report, SpecReport, strays, targets};
 use crate::diagnostic::{Diagnostic, Exit, Failure, codes, count};
 use crate::fetch::State;
+use crate::lint::lint;
 use crate::ops::Context;
-use crate::ops::run::{self, Outcome, Runner, Source};
+use crate::ops::run::{self, Outcome, Runner, Source, Stop};
 use crate::project::{DEFAULT_CASE, Recording};
 use crate::spec::{Effect, Given, Pages, Plan};
 
@@ -48,7 +49,13 @@ async fn check_spec(context: &Context, loaded: &Loaded<'_>, options: Options, al
         exit = exit.max(live.as_ref().map_or_else(|failure| failure.exit, Outcome::exit));
         let mut case = CaseReport::of(plan, name, &live);
         if let Some((live, recorded)) = live.as_ref().ok().zip(recorded) {
-            decline(plan, recorded, live).into_iter().for_each(|warning| case.add(plan, warning));
+            let lost = lost_next_page(plan, recorded, live);
+            exit = exit.max(if lost.is_some() { Exit::Failed } else { Exit::Success });
+            let findings = decline(plan, recorded, live).into_iter().chain(lost);
+            findings.for_each(|finding| case.add(plan, finding));
+        }
+        if let Some(live) = live.as_ref().ok().filter(|live| live.state == State::Ok) {
+            rivals(context, plan, name, live).for_each(|finding| case.add(plan, finding));
         }
         cases.push(case);
     };
@@ -63,11 +70,18 @@ async fn check_spec(context: &Context, loaded: &Loaded<'_>, options: Options, al
         note(name, live, replay.as_ref().ok());
     }
     let is_skipped = cases.iter().all(|case| case.state.is_none());
-    SpecReport {
-        is_skipped,
-        obstacle: (exit > Exit::Failed).then_some(exit),
-        ..loaded.report(&replays, cases, options)
-    }
+    let mut report = loaded.report(&replays, cases, options);
+    // What the fixture shows too has been said once already.
+    let place = |it: &Diagnostic| (it.code, it.position());
+    let known: Vec<_> = report.diagnostics.iter().map(place).collect();
+    report.cases.iter_mut().for_each(|case| case.diagnostics.retain(|it| !known.contains(&place(it))));
+    SpecReport { is_skipped, obstacle: (exit > Exit::Failed).then_some(exit), ..report }
+}
+
+/// The fields that match several values on today's page, as when a sale puts the old price before the new one.
+fn rivals(context: &Context, plan: &Plan, name: &str, live: &Outcome) -> impl Iterator<Item = Diagnostic> {
+    let case = live.recording.as_ref().map(|recording| recording.as_case(name, &live.rows, &context.config.limits));
+    lint(plan, case.as_slice(), &context.config.lints).into_iter().filter(|it| it.code.name == "several-matches")
 }
 
 async fn run_case(
@@ -79,7 +93,7 @@ async fn run_case(
     // As many pages as were recorded: a spec of "all" pages is not crawled for a case that never was.
     let pages =
         recording.filter(|it| !it.from_file && plan.paging.is_some()).map_or(Some(Pages::AtMost(1)), |it| it.pages);
-    let options = run::Options { pages, allow_write, ..run::Options::default() };
+    let options = run::Options { pages, allow_write, record: true, ..run::Options::default() };
     let runner = Runner::new(plan, &context.config, Source::Live(&context.fetcher), options)?;
     let inputs = recording.map(|recording| recording.inputs.clone()).unwrap_or_default();
     let Err(faults) = plan.inputs.complete(&inputs, Given::All) else { return runner.run(&inputs).await };
@@ -90,6 +104,17 @@ async fn run_case(
     } else {
         let stale = Diagnostic::error(&codes::STALE_FIXTURE, format!("the fixture's inputs no longer fit: {fault}"));
         Failure::failed([stale.help(help)])
+    })
+}
+
+/// A first page that is as full as it was, and no longer leads on.
+fn lost_next_page(plan: &Plan, recorded: &Outcome, live: &Outcome) -> Option<Diagnostic> {
+    let ([was, _, ..], [now]) = (&recorded.pages[..], &live.pages[..]) else { return None };
+    (live.state == State::Ok && live.stopped == Stop::LastPage && now.rows >= was.rows).then(|| {
+        let message = format!("the site now gives one page, where the fixture has {}", recorded.pages.len());
+        let lost = Diagnostic::error(&codes::LOST_NEXT_PAGE, message)
+            .help("if the list is now this short, record the case again");
+        plan.document.label(lost, "/next_page", "finds nothing")
     })
 }
 

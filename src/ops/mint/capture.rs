@@ -9,7 +9,7 @@ use crate::extract::{Table, Unreadable, is_binary};
 use crate::fetch::{Level, Response, State};
 use crate::induce::{self, Candidate};
 use crate::ops::Context;
-use crate::ops::run::{Options, Runner, Source as From, exit_of, unavailable};
+use crate::ops::run::{Options, Runner, Source as From, unavailable};
 use crate::project::spec_file;
 use crate::spec::{self, Plan, Render, as_text};
 
@@ -76,7 +76,7 @@ pub async fn capture(context: &Context, request: &Request) -> Result<Capture, Fa
     let fetched = page::fetch(context, request, &keys, &mut inducer).await?;
     let Some(response) = fetched.response.clone().filter(|_| fetched.state == State::Ok) else {
         let page = request.saved.as_ref().map_or(&request.url, |saved| &saved.name);
-        return Err(Failure { exit: exit_of(fetched.state), diagnostics: vec![unavailable(&fetched, page)] });
+        return Err(Failure { exit: fetched.state.into(), diagnostics: vec![unavailable(&fetched, page)] });
     };
     if is_binary(&response.body) {
         return Err(Failure {

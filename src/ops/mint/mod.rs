@@ -29,7 +29,7 @@ use super::Context;
 use super::run::SavedPage;
 use crate::diagnostic::{Diagnostic, Exit, Failure, Severity, codes};
 use crate::project::spec_file;
-use crate::spec::{Render, Values, name::spec_fault};
+use crate::spec::{Effect, Render, Values, name::spec_fault};
 use capture::{Capture, Proposal};
 
 /// A model's first answer, and three repairs.
@@ -210,14 +210,16 @@ fn admit(context: &Context, request: &Request) -> Result<(), Failure> {
         let exists = Diagnostic::error(&codes::SPEC_EXISTS, format!("{} already exists", spec_file(&request.name)));
         return Err(Failure::usage(exists.help("--force replaces it, with its fixtures and snapshots")));
     }
-    if !request.dry_run {
-        context.project()?;
+    if !request.dry_run && context.project()?.plan(&request.name).is_ok_and(|old| old.effect == Effect::Write) {
+        let message = format!("`{}` changes something on the site, and a minted spec would not say so", request.name);
+        let guarded = Diagnostic::error(&codes::WRITE_NOT_ALLOWED, message);
+        return Err(Failure::usage(guarded.help("edit the spec by hand, or remove it first")));
     }
     let more = || request.verify_inputs.keys().chain(request.empty_inputs.keys());
     if let Some(name) = more().find(|name| !request.inputs.contains_key(*name)) {
         return Err(Failure::misuse(
             &codes::INVALID_INPUT,
-            format!("`{name}` is not among the inputs: give it with --input too"),
+            format!("`{name}` is not among the inputs: give it an example value too"),
         ));
     }
     if request.saved.is_some() && more().next().is_some() {

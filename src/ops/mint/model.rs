@@ -1,7 +1,7 @@
 //! The ways to reach a model. Each is the same step: messages out, text in.
 
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use futures_util::future::BoxFuture;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use tokio::io::AsyncWriteExt;
 use url::Url;
 
 use crate::diagnostic::{Diagnostic, Failure, codes, excerpt};
+use crate::fetch::retry_after;
 use crate::net::trusted_client;
 use crate::project::ModelSettings;
 
@@ -40,8 +41,6 @@ enum Route {
     Endpoint { url: Url, name: String, key: Option<String> },
     /// A program that reads the prompt on stdin, and prints the answer.
     Command { words: Vec<String>, name: String },
-    /// The program that started webmint: one JSON line out on stdout, and one back on stdin.
-    Parent,
     /// A model that an MCP client lends.
     Lent(Box<Ask>),
 }
@@ -85,11 +84,6 @@ impl Model {
         Ok(Some(Self { route, timeout: Duration::from_secs(settings.timeout_secs.get().into()) }))
     }
 
-    /// The parent process answers, and keeps its own time.
-    pub fn parent() -> Self {
-        Self { route: Route::Parent, timeout: Duration::MAX }
-    }
-
     /// The lender keeps its own time.
     pub fn lent(ask: impl Fn(&[Message]) -> Asking + Send + Sync + 'static) -> Self {
         Self { route: Route::Lent(Box::new(ask)), timeout: Duration::MAX }
@@ -107,7 +101,6 @@ impl Model {
                 Route::Command { words, name } => {
                     ask_command(words, messages).await.map(|text| Answer { text, model: name.clone() })
                 }
-                Route::Parent => ask_parent(messages).await,
                 Route::Lent(ask) => ask(messages).await.map_err(|reason| excerpt(&reason, 300)),
             }
         };
@@ -131,8 +124,8 @@ async fn ask_endpoint(url: &Url, name: &str, key: Option<&str>, messages: &[Mess
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             format!("cannot reach {}: {}", url.authority(), causes.last().map(ToString::to_string).unwrap_or_default())
         })?;
-        let stated = response.headers().get("retry-after").and_then(|wait| wait.to_str().ok()?.parse().ok());
-        let wait = Duration::from_secs(stated.unwrap_or(1 << retries));
+        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        let wait = retry_after(header, SystemTime::now()).unwrap_or(Duration::from_secs(1 << retries));
         if !matches!(response.status().as_u16(), 429 | 503) || retries == RETRIES || wait > LONGEST_WAIT {
             break response;
         }
@@ -151,7 +144,8 @@ async fn ask_endpoint(url: &Url, name: &str, key: Option<&str>, messages: &[Mess
 }
 
 async fn ask_command(words: &[String], messages: &[Message]) -> Result<String, String> {
-    let mut command = tokio::process::Command::new(&words[0]);
+    // Windows would not find a `.cmd` file by its stem.
+    let mut command = tokio::process::Command::new(which::which(&words[0]).unwrap_or_else(|_| (&words[0]).into()));
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
     let mut child = command.spawn().map_err(|error| format!("cannot start {}: {error}", words[0]))?;
     let prompt: Vec<_> =
@@ -172,19 +166,4 @@ async fn ask_command(words: &[String], messages: &[Message]) -> Result<String, S
         ));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into())
-}
-
-async fn ask_parent(messages: &[Message]) -> Result<Answer, String> {
-    let exchange = async {
-        let mut stdout = tokio::io::stdout();
-        stdout.write_all(format!("{}\n", json!({"messages": messages})).as_bytes()).await?;
-        stdout.flush().await?;
-        tokio::task::spawn_blocking(|| std::io::stdin().lines().next().transpose()).await?
-    };
-    let line = exchange.await.map_err(|error| error.to_string())?.ok_or("stdin is closed")?;
-    let reply: Value = serde_json::from_str(&line).map_err(|error| format!("the reply is not JSON: {error}"))?;
-    match reply["error"].as_str() {
-        Some(error) => Err(excerpt(error, 300)),
-        None => serde_json::from_value(reply).map_err(|error| error.to_string()),
-    }
 }

@@ -5,14 +5,17 @@ use serde_json::{Value, json};
 use super::capture::Keys;
 use super::inducer::Inducer;
 use super::{Request, placeholders};
-use crate::diagnostic::{Diagnostic, Failure, Source as Text, codes, excerpt};
+use crate::diagnostic::{Diagnostic, Failure, Source as Text, codes, excerpt, quoted};
 use crate::fetch::{Fetched, Retrieval};
-use crate::ops::Context;
-use crate::ops::schema::SCHEMA_FILE;
+use crate::ops::{Context, schema};
 use crate::spec::{self, Given};
 
 /// The keys of a spec that asks for the page.
 pub fn keys(context: &Context, request: &Request) -> Result<Keys, Failure> {
+    if !request.url.contains("://") && !request.url.trim().starts_with('{') {
+        let message = format!("{} is not a URL: start it with https:// or http://", quoted(&request.url));
+        return Err(Failure::misuse(&codes::USAGE, message));
+    }
     let url = placeholders::in_url(request.url.trim(), &request.inputs);
     if let Some(name) = url.ambiguous.first() {
         let twice =
@@ -30,8 +33,8 @@ pub fn keys(context: &Context, request: &Request) -> Result<Keys, Failure> {
     let task = request.task.as_deref().map_or(usual_task, |task| excerpt(task, 1000));
 
     let mut keys = json!({"name": request.name, "task": task, "url_template": url.text});
-    if context.project.as_ref().is_some_and(|project| project.root.join(SCHEMA_FILE).is_file()) {
-        keys["$schema"] = format!("../{SCHEMA_FILE}").into();
+    if let Some(schema) = context.project.as_ref().and_then(|project| schema::reference(&project.root)) {
+        keys["$schema"] = schema.into();
     }
     for (name, value) in &request.inputs {
         let kind = match value {

@@ -101,7 +101,7 @@ fn fill(mut slots: Vec<Slot>, inputs: &Values, original: &str) -> Templated {
         let mut whole: Vec<_> = (0..slots.len()).filter(|index| is_equal(&slots[*index])).collect();
         let is_named = |index: &usize| slots[*index].key.eq_ignore_ascii_case(name);
         let is_short = value.chars().count() < SHORTEST_PART || value.parse::<f64>().is_ok();
-        if is_short && whole.iter().any(is_named) {
+        if whole.iter().any(is_named) {
             whole.retain(is_named);
         } else if whole.iter().any(|index| !slots[*index].key.is_empty()) {
             // In `/search?q=search`, the path is the page's own.
@@ -158,6 +158,7 @@ mod tests {
         let cases = [
             ("/search?q=mug&sort=mugs", json!({"query": "mug"}), "/search?q={query}&sort=mugs"),
             ("/search?q=search", json!({"query": "search"}), "/search?q={query}"),
+            ("/find?sort=price&q=price", json!({"q": "price"}), "/find?sort=price&q={q}"),
             ("/s?q=red+mug%21#top", json!({"query": "red mug!"}), "/s?q={query}#top"),
             ("/tag/red%20mug/page-2.html", json!({"tag": "red mug", "n": 2}), "/tag/{tag}/page-{n}.html"),
             ("/?page=1&view=1", json!({"page": "1"}), "/?page={page}&view=1"),

@@ -1,6 +1,5 @@
 //! Saves a proved spec with its fixtures, provenance and snapshots, all at once.
 
-use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -12,7 +11,7 @@ use crate::fetch::State;
 use crate::lint::lint;
 use crate::ops::run::{Outcome, replay};
 use crate::ops::{Context, catalog};
-use crate::project::{Changes, MintRun, Minting, Provenance, Recording, Snapshot, snapshot_file, spec_file};
+use crate::project::{Changes, MintRun, Minting, Provenance, Recording, Snapshot, now, snapshot_file, spec_file};
 
 const RUNNERS_UP: usize = 3;
 
@@ -56,6 +55,8 @@ impl Session {
             project.commit(&all)?;
         }
         let (first, is_guess) = (outcomes.swap_remove(0), self.is_unsure() && proof.author == "induction");
+        let runners_up = if is_guess { self.runners_up() } else { vec![] };
+        let cautions = cautions(context, is_guess, !runners_up.is_empty());
         Ok(Minted {
             name: name.clone(),
             file: (!self.request.dry_run).then_some(file),
@@ -66,13 +67,13 @@ impl Session {
             cases: proof.cases.iter().map(|(case, _)| *case).collect(),
             runs: proof.runs,
             seconds,
-            runners_up: if is_guess { self.runners_up() } else { vec![] },
-            diagnostics: [proof.notes, first.diagnostics, lints, cautions(context, is_guess)].concat(),
+            runners_up,
+            diagnostics: [proof.notes, first.diagnostics, lints, cautions].concat(),
         })
     }
 
     fn changes(&self, Proof { plan, author, cases, runs, .. }: &Proof, outcomes: &[Outcome]) -> Changes {
-        let (name, at) = (&plan.name, Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default());
+        let (name, at) = (&plan.name, now());
         let (by, webmint) = (author.clone(), env!("CARGO_PKG_VERSION").into());
         let mut provenance = Provenance::default();
         provenance.verified_at = Some(at);
@@ -125,10 +126,15 @@ fn replays(context: &Context, proof: &Proof) -> Result<Vec<Outcome>, Failure> {
     proof.cases.iter().map(replay).collect()
 }
 
-fn cautions(context: &Context, is_guess: bool) -> Vec<Diagnostic> {
+fn cautions(context: &Context, is_guess: bool, has_runner_up: bool) -> Vec<Diagnostic> {
     let guess = is_guess.then(|| {
-        Diagnostic::warning(&codes::UNSURE_CHOICE, "this may not be the list that you want: look at the rows")
-            .help("--pick N takes a runner-up, and --example FIELD=VALUE says what you want")
+        Diagnostic::warning(&codes::UNSURE_CHOICE, "this may not be the list that you want: look at the rows").help(
+            if has_runner_up {
+                "--pick N takes a runner-up, and --example FIELD=VALUE says what you want"
+            } else {
+                "if the page has no results, these are only suggestions: mint it with inputs that have some"
+            },
+        )
     });
     let profile = context.fetcher.preset().profile.as_ref().map(|profile| {
         Diagnostic::warning(

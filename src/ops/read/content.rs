@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::markdown::markdown;
+use super::meaning::with_meaning;
 use super::text::text;
 use super::visible::events;
 use crate::diagnostic::excerpt;
@@ -55,9 +56,9 @@ impl Content {
             let base = tree.base_href().and_then(|href| response.url.join(href).ok());
             let render = |keep_navigation| match view.format {
                 Format::Html => Ok(source.to_string()),
-                Format::Text => Ok(text(events(tree.root(), keep_navigation))),
+                Format::Text => Ok(text(with_meaning(events(tree.root(), keep_navigation)))),
                 Format::Markdown => {
-                    markdown(events(tree.root(), keep_navigation), base.as_ref().unwrap_or(&response.url))
+                    markdown(with_meaning(events(tree.root(), keep_navigation)), base.as_ref().unwrap_or(&response.url))
                         .map_err(|error| format!("the page could not be written as Markdown: {error}"))
                 }
             };

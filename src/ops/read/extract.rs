@@ -19,8 +19,6 @@ pub struct ExtractOptions {
     pub format: Format,
     /// Overrides the setting.
     pub max_chars: Option<usize>,
-    /// Forces the browser, as the setting also can.
-    pub browser: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -30,20 +28,29 @@ pub struct Extracted {
     pub state: State,
     pub title: Option<String>,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub text: Option<Text>,
+    /// A `partial` page has this beside its text.
+    #[serde(flatten)]
+    pub fault: Option<Fault>,
 }
 
 #[derive(Debug, Serialize)]
-#[serde(untagged)]
-pub enum Outcome {
-    Read { final_url: Url, content: String, truncated: bool },
-    Failed { status: Option<u16>, error: String },
+pub struct Text {
+    final_url: Url,
+    content: String,
+    truncated: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Fault {
+    status: Option<u16>,
+    error: String,
 }
 
 /// One item for each URL, in the order given.
 pub async fn extract(context: &Context, urls: &[String], options: ExtractOptions) -> Vec<Extracted> {
     let settings = context.config.extract;
-    let render = if options.browser || settings.browser { Render::Browser } else { Render::Auto };
+    let render = if settings.browser { Render::Browser } else { Render::Auto };
     let retrieval = Retrieval { render, polite: true, ..Retrieval::default() };
     let max_chars = Some(options.max_chars.unwrap_or(settings.max_chars.get()));
     let view = View { format: options.format, max_chars, keep_navigation: false };
@@ -63,15 +70,20 @@ pub async fn extract(context: &Context, urls: &[String], options: ExtractOptions
 
 impl Extracted {
     fn new(url: String, page: Result<Page, String>) -> Self {
-        let (state, title, outcome) = match page {
-            Ok(Page { state: State::Ok, title, url: final_url, content, truncated, .. }) => {
-                (State::Ok, title, Outcome::Read { final_url, content, truncated })
+        let Page { state, title, url: final_url, content, truncated, status, reason, .. } = match page {
+            Ok(page) => page,
+            Err(error) => {
+                return Self {
+                    url,
+                    state: State::Error,
+                    title: None,
+                    text: None,
+                    fault: Some(Fault { status: None, error }),
+                };
             }
-            Ok(Page { state, title, status, reason, .. }) => {
-                (state, title, Outcome::Failed { status, error: reason.unwrap_or_else(|| state.to_string()) })
-            }
-            Err(error) => (State::Error, None, Outcome::Failed { status: None, error }),
         };
-        Self { url, state, title, outcome }
+        let text = matches!(state, State::Ok | State::Partial).then_some(Text { final_url, content, truncated });
+        let fault = (state != State::Ok).then(|| Fault { status, error: reason.unwrap_or_else(|| state.to_string()) });
+        Self { url, state, title, text, fault }
     }
 }

@@ -11,27 +11,14 @@ use crate::html::Element;
 /// htmd recurses, so deeper elements give their text and lose their tags.
 const MOST_DEPTH: usize = 48;
 
+/// These stand for our own marks until htmd, which would escape those, is done. Unicode keeps them for such use.
+const CELL_PIPE: &str = "\u{fdd0}";
+const STRIKE: &str = "\u{fdd1}";
+
+#[rustfmt::skip]
 const MARKED_UP: [&str; 20] = [
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "p",
-    "ul",
-    "ol",
-    "li",
-    "blockquote",
-    "pre",
-    "hr",
-    "br",
-    "code",
-    "b",
-    "strong",
-    "i",
-    "em",
-    "a",
+    "h1", "h2", "h3", "h4", "h5", "h6", "p", "ul", "ol", "li", "blockquote", "pre", "hr", "br", "code", "b", "strong",
+    "i", "em", "a",
 ];
 
 pub fn markdown<'t>(events: impl Iterator<Item = Event<'t>>, base: &Url) -> std::io::Result<String> {
@@ -40,6 +27,11 @@ pub fn markdown<'t>(events: impl Iterator<Item = Event<'t>>, base: &Url) -> std:
         match event {
             Event::Open(element) => writer.open(element),
             Event::Text(text) if writer.html.ends_with("<br>") && text.trim().is_empty() => {}
+            Event::Text(text) if writer.table.is_some() => {
+                writer.html.push_str(&htmlize::escape_text(text).replace('|', CELL_PIPE));
+            }
+            Event::Strike => writer.html.push_str(STRIKE),
+            Event::Spanned => writer.end_cell(),
             Event::Text(text) => writer.html.push_str(&htmlize::escape_text(text)),
             Event::Close(element) => writer.close(element),
         }
@@ -50,7 +42,8 @@ pub fn markdown<'t>(events: impl Iterator<Item = Event<'t>>, base: &Url) -> std:
         ol_number_spacing: 1,
         ..Options::default()
     };
-    HtmlToMarkdown::builder().options(options).add_handler(vec!["a"], anchor).build().convert(writer.html.as_str())
+    let converter = HtmlToMarkdown::builder().options(options).add_handler(vec!["a"], anchor).build();
+    Ok(converter.convert(writer.html.as_str())?.replace(CELL_PIPE, "\\|").replace(STRIKE, "~~"))
 }
 
 /// htmd's own handler writes `\&` in addresses, and an agent that copies one gets another URL.
@@ -103,12 +96,16 @@ impl<'a> Writer<'a> {
         }
     }
 
+    fn end_cell(&mut self) {
+        if let Some(table) = &mut self.table {
+            table.cells += 1;
+            self.html.push_str(" |");
+        }
+    }
+
     fn close(&mut self, element: Element<'a>) {
         match (&mut self.table, element.name()) {
-            (Some(table), "td" | "th") => {
-                table.cells += 1;
-                self.html.push_str(" |");
-            }
+            (Some(_), "td" | "th") => self.end_cell(),
             (Some(table), "tr") => {
                 table.rows += 1;
                 if table.rows == 1 {

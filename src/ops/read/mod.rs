@@ -4,6 +4,7 @@ mod content;
 mod extract;
 mod fetch;
 mod markdown;
+mod meaning;
 mod text;
 mod visible;
 

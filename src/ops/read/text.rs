@@ -3,48 +3,65 @@
 use super::visible::{Event, breaks};
 
 /// What must stand between the text so far and the next word. The largest demand wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
+    #[default]
     None,
     Space,
-    Cell,
     Line,
     Paragraph,
 }
 
+#[derive(Default)]
+struct Writer {
+    text: String,
+    gap: Gap,
+    /// The cells of this row that have ended since its last word. Each gives a tab, so that an empty one keeps its place.
+    cells: usize,
+}
+
 pub fn text<'t>(events: impl Iterator<Item = Event<'t>>) -> String {
-    let (mut text, mut gap, mut preformatted) = (String::new(), Gap::None, 0);
-    let mut write = |gap: &mut Gap, piece: &str| {
-        if !text.is_empty() {
-            text.push_str(["", " ", "\t", "\n", "\n\n"][*gap as usize]);
-        }
-        text.push_str(piece);
-        *gap = Gap::None;
-    };
+    let (mut writer, mut preformatted) = (Writer::default(), 0);
     for event in events {
         match &event {
-            Event::Text(piece) if preformatted > 0 => write(&mut gap, piece),
+            Event::Text(piece) if preformatted > 0 => writer.write(piece),
             Event::Text(piece) => {
                 for (index, word) in piece.split(char::is_whitespace).enumerate() {
                     if index > 0 {
-                        gap = gap.max(Gap::Space);
+                        writer.gap = writer.gap.max(Gap::Space);
                     }
                     if !word.is_empty() {
-                        write(&mut gap, word);
+                        writer.write(word);
                     }
                 }
             }
+            Event::Strike => writer.write("~~"),
+            Event::Spanned => writer.cells += 1,
             Event::Open(element) | Event::Close(element) => {
-                gap = gap.max(match element.name() {
-                    "td" | "th" => Gap::Cell,
+                let is_open = matches!(event, Event::Open(_));
+                match element.name() {
+                    "td" | "th" => writer.cells += usize::from(!is_open),
+                    "tr" => writer.cells = 0,
+                    "pre" => preformatted += if is_open { 1 } else { -1 },
+                    _ => {}
+                }
+                writer.gap = writer.gap.max(match element.name() {
                     "button" | "textarea" => Gap::Space,
                     _ => [Gap::None, Gap::Line, Gap::Paragraph][breaks(*element)],
                 });
-                if element.name() == "pre" {
-                    preformatted += if matches!(event, Event::Open(_)) { 1 } else { -1 };
-                }
             }
         }
     }
-    text
+    writer.text
+}
+
+impl Writer {
+    fn write(&mut self, piece: &str) {
+        let (gap, cells) = (std::mem::take(&mut self.gap), std::mem::take(&mut self.cells));
+        if !self.text.is_empty() && (gap > Gap::Space || cells == 0) {
+            self.text.push_str(["", " ", "\n", "\n\n"][gap as usize]);
+        }
+        self.text.extend(std::iter::repeat_n('\t', cells));
+        self.text.push_str(piece);
+    }
 }

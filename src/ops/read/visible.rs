@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
-use crate::html::{Element, Node};
+use crate::html::{Element, Node, is_streamed_part};
 
 pub enum Event<'t> {
     Open(Element<'t>),
     Text(Cow<'t, str>),
     Close(Element<'t>),
+    /// A table's cell that another one spans.
+    Spanned,
+    /// The start or end of text that is struck out.
+    Strike,
 }
 
 /// Leaves out scripts, media, controls' hidden parts and whatever the markup itself hides. Style sheets are not read.
@@ -40,7 +44,8 @@ fn is_hidden(element: Element<'_>) -> bool {
     // A page that hides its whole body means to show it once it has loaded.
     element.name() != "body"
         && (UNREAD.contains(&element.name())
-            || element.attribute("hidden").is_some_and(|value| value != "until-found")
+            || (element.attribute("hidden").is_some_and(|value| value != "until-found")
+                && !element.attribute("id").is_some_and(|id| is_streamed_part(&id)))
             || element.attribute("style").is_some_and(hides)
             || (element.name() == "dialog" && element.attribute("open").is_none()))
 }

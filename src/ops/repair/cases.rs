@@ -1,6 +1,5 @@
 //! What becomes of a repaired spec's fixtures, most of which show a design that it no longer reads.
 
-use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::diagnostic::Failure;
@@ -8,7 +7,9 @@ use crate::extract::Strictness;
 use crate::fetch::State;
 use crate::ops::Context;
 use crate::ops::run::{Options, Outcome, Runner, Source, replay};
-use crate::project::{CaseFigures, Changes, Project, Recording, Snapshot, fixture_folder, pending_file, snapshot_file};
+use crate::project::{
+    CaseFigures, Changes, Project, Recording, Snapshot, fixture_folder, now, pending_file, snapshot_file,
+};
 use crate::spec::Plan;
 
 #[derive(Debug, Serialize)]
@@ -57,7 +58,6 @@ pub async fn renew(
         let Some(outcome) = outcome else {
             changes.remove(format!("{}/{case}", fixture_folder(name)));
             changes.remove(snapshot_file(name, &case));
-
             cases.push(CaseChange { case, fate: Fate::Removed, figures: None });
             continue;
         };
@@ -77,7 +77,7 @@ pub fn commit(project: &Project, name: &str, mut changes: Changes, cases: &[Case
     project.update(|| {
         let mut provenance = project.provenance(name)?;
         provenance.cases = cases.iter().filter_map(|it| Some((it.case.clone(), it.figures.clone()?))).collect();
-        let now = Timestamp::from_second(Timestamp::now().as_second()).ok();
+        let now = Some(now());
         (provenance.verified_at, provenance.repaired_at) = (now, now);
         changes.write_provenance(name, provenance);
         Ok(changes)

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Failure, Severity, codes};
 use crate::extract::{Page, Strictness, Table, twin_fields};
 use crate::fetch::State;
 use crate::induce::{Edit, Relocation, relocate};
-use crate::project::{Recorded, Recording};
+use crate::project::{Limits, Recorded, Recording};
 use crate::spec::{Effect, Plan, Reader, Values};
 
 pub use cases::{CaseChange, Fate};
@@ -69,6 +69,12 @@ pub async fn repair(
 ) -> Result<Repair, Failure> {
     let project = context.project()?;
     let original = project.plan(name)?;
+    if original.effect == Effect::Write && page.is_none() {
+        let refusal = Diagnostic::error(&codes::WRITE_NOT_ALLOWED, format!("`{name}` changes something on the site"));
+        return Err(Failure::usage(
+            refusal.help("repair never runs such a spec: save today's page, and give it with --from-file"),
+        ));
+    }
     let reference = Reference::find(context, &original, inputs)?;
     let inputs = if inputs.is_empty() { &reference.recording.inputs } else { inputs };
     let source = || page.map_or(Source::Live(&context.fetcher), Source::Saved);
@@ -79,8 +85,10 @@ pub async fn repair(
     // Detail pages can be reached only once the listing is read rightly.
     for is_detail in [false, true] {
         let plan = mended.as_ref().unwrap_or(&original);
-        let Some((reader, old, new)) = responses(plan, &reference, &outcome, is_detail) else { continue };
-        let found = relocate(reader, old.page(context), new.page(context)).ok();
+        let Some((reader, old, new)) = responses(plan, &reference, &outcome, is_detail, &context.config.limits) else {
+            continue;
+        };
+        let found = relocate(reader, old, new).ok();
         let Relocation { edits: more, doubts, unproven } = found.unwrap_or_default();
         let underline = |doubt: &_| text::underline(&original, doubt);
         if !doubts.is_empty() && outcome.state == State::Drift {
@@ -147,10 +155,11 @@ fn responses<'a>(
     reference: &'a Reference,
     outcome: &'a Outcome,
     is_detail: bool,
-) -> Option<(&'a Reader, Moment<'a>, Moment<'a>)> {
+    limits: &Limits,
+) -> Option<(&'a Reader, Page<'a>, Page<'a>)> {
     let (old, new) = (&reference.recording, outcome.recording.as_ref()?);
     if !is_detail {
-        return Some((&plan.reader, Moment(old, old.exchanges.first()?), Moment(new, new.exchanges.first()?)));
+        return Some((&plan.reader, old.first_page(limits)?, new.first_page(limits)?));
     }
     let detail = plan.detail.as_ref()?;
     let followed = |recording: &'a Recording, rows: &'a Table| {
@@ -163,18 +172,7 @@ fn responses<'a>(
     // The same record on both days is the surest guide.
     let same = before.iter().find_map(|old| Some((*old, *now.iter().find(|new| new.url == old.url)?)));
     let (before, now) = same.or(before.first().copied().zip(now.first().copied()))?;
-    Some((&detail.reader, Moment(old, before), Moment(new, now)))
-}
-
-/// One exchange of a recorded run.
-struct Moment<'a>(&'a Recording, &'a Recorded);
-
-impl<'a> Moment<'a> {
-    fn page(&self, context: &Context) -> Page<'a> {
-        let response = &self.1.response;
-        let (content_type, max_depth) = (response.content_type.as_deref(), context.config.limits.nesting);
-        Page { url: &response.url, content_type, body: &response.body, fetched_at: self.0.recorded_at, max_depth }
-    }
+    Some((&detail.reader, old.page(before, limits), new.page(now, limits)))
 }
 
 /// The spec must pass every gate on today's page, give the same rows on a replay, and read nothing twice.

@@ -7,11 +7,11 @@ use url::Url;
 
 use super::listing::Trail;
 use super::pager::followed;
-use super::visit::{Errand, Visit};
+use super::visit::{Errand, Subject, Visit};
 use super::{Outcome, Run};
 use crate::diagnostic::{Diagnostic, codes, count};
 use crate::fetch::{Retrieval, State};
-use crate::spec::{Call, Detail};
+use crate::spec::{Call, Detail, Presence};
 
 /// Further failures are only counted.
 const FAILURES_SHOWN: usize = 3;
@@ -29,6 +29,17 @@ impl Run<'_> {
             ..Retrieval::default()
         };
         let links = links(detail, trail, outcome);
+        let (link, unlinked) = (
+            &runner.plan.reader.fields[*detail.column],
+            outcome.rows.rows.iter().filter(|row| row[*detail.column].is_null()).count(),
+        );
+        if unlinked > 0 && link.presence == Presence::Usual && outcome.state != State::Drift {
+            let message =
+                format!("`{}` is missing in {}, whose detail fields are null", link.name, count(unlinked, "row"));
+            let warning = Diagnostic::warning(&codes::UNFILLED_FIELD, message)
+                .help("if that is usual, mark the field \"optional\": true");
+            outcome.report([runner.plan.document.label(warning, link.origin_place(), "no link")]);
+        }
         let calls: Vec<_> = links.iter().map(|(url, _)| followed(&trail.first, url.clone())).collect();
         let follow = |index: usize| self.follow(&calls[index], detail, &retrieval, trail);
         let mut visits = stream::iter(0..calls.len()).map(follow).buffered(runner.config.network.concurrency.get());
@@ -73,7 +84,7 @@ impl Run<'_> {
             return Visit::failed(State::Refused, "it is not on the spec's site, or in its `hosts`".into(), &call.url);
         }
         let errand =
-            Errand { call, retrieval, reader: &detail.reader, wanted: None, is_first: false, names_record: true };
+            Errand { call, retrieval, reader: &detail.reader, wanted: None, is_first: false, subject: Subject::Record };
         let mut visit = self.visit(errand).await;
         if visit.state == State::Empty {
             visit.diagnostics.push(Diagnostic::error(&codes::NO_ROWS, format!("{} holds no record", call.url)));

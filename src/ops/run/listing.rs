@@ -7,11 +7,11 @@ use url::Url;
 
 use super::new_only::identity;
 use super::pager::Pager;
-use super::visit::{Errand, Visit};
+use super::visit::{Errand, Subject, Visit};
 use super::{Outcome, PageReport, Run, Stop};
 use crate::diagnostic::{Diagnostic, codes, count};
 use crate::fetch::{Retrieval, State};
-use crate::spec::{Call, Items, Pages, Sites, Values};
+use crate::spec::{Call, Effect, Items, Pages, Sites, Values};
 
 /// What following the rows' links needs to know.
 pub struct Trail {
@@ -36,7 +36,13 @@ impl Run<'_> {
             let landed = self.note(&pager.call, &visit, outcome);
             let has_arrived = matches!(visit.state, State::Ok | State::Drift | State::Empty);
             if has_arrived && pager.has_looped(&landed, is_first) {
+                outcome.report(pager.is_promised().then(|| pager.repetition("redirects to an earlier one")));
                 break Stop::RepeatedPage;
+            }
+            // An endpoint that filters its results after it has paged them may leave a page empty.
+            let is_gap = visit.state == State::Empty && visit.found.says_more;
+            if is_gap {
+                visit.state = State::Ok;
             }
             if !is_first && self.is_past_the_end(&pager, &visit) {
                 break Stop::LastPage;
@@ -71,8 +77,12 @@ impl Run<'_> {
             }
             let step = match pages {
                 _ if plan.limit == Some(taken) => Ok(Some(Stop::Limit)),
-                _ if !has_new_rows => Ok(Some(Stop::NoNewRows)),
-                _ if !pager.has_next(&visit.found) => Ok(Some(Stop::LastPage)),
+                _ if !has_new_rows && !is_gap => {
+                    let goes_on = pager.is_promised() && pager.has_next(&visit.found);
+                    outcome.report(goes_on.then(|| pager.repetition("has only rows that came before")));
+                    Ok(Some(Stop::NoNewRows))
+                }
+                _ if !pager.has_next(&visit.found) && !visit.found.says_more => Ok(Some(Stop::LastPage)),
                 Pages::AtMost(most) if outcome.pages.len() >= most => Ok(Some(Stop::MaxPages)),
                 Pages::All if outcome.pages.len() >= self.runner.config.limits.pages => {
                     Err((Stop::PageLimit, page_limit(outcome.pages.len())))
@@ -89,6 +99,10 @@ impl Run<'_> {
                 }
             }
         };
+        if taken == 0 && outcome.state == State::Ok {
+            outcome.state = if outcome.stopped == Stop::LastPage { State::Empty } else { State::Partial };
+            outcome.report((outcome.state == State::Partial).then(only_gaps));
+        }
         Ok(Trail { sites: pager.sites, ..trail })
     }
 
@@ -100,11 +114,20 @@ impl Run<'_> {
             steps: pager.steps.clone(),
             obey_robots: is_our_idea,
             polite: is_our_idea,
+            once: plan.effect == Effect::Write,
             keep_open: is_first && options.keep_open,
             profile: options.profile.clone(),
             ..Retrieval::default()
         };
         let has_input = || plan.templates().any(|(template, _)| template.inputs().next().is_some());
+        let subject =
+            if self.runner.source.is_one_page() || pager.call.method != "GET" || !pager.steps.actions.is_empty() {
+                Subject::Unknown
+            } else if plan.reader.single && has_input() {
+                Subject::Record
+            } else {
+                Subject::List
+            };
         self.visit(Errand {
             call: &pager.call,
             retrieval: &retrieval,
@@ -112,11 +135,7 @@ impl Run<'_> {
             // Repeats may yet be removed, and then more rows than the limit are needed.
             wanted: plan.limit.filter(|_| is_first && plan.key.is_empty()),
             is_first,
-            names_record: plan.reader.single
-                && !self.runner.source.is_one_page()
-                && pager.call.method == "GET"
-                && pager.steps.actions.is_empty()
-                && has_input(),
+            subject,
         })
         .await
     }
@@ -143,6 +162,11 @@ impl Run<'_> {
         visit.state == State::Empty
             || (!pager.is_promised() && (visit.state == State::NotFound || visit.is_bare && may_be_bare))
     }
+}
+
+fn only_gaps() -> Diagnostic {
+    Diagnostic::error(&codes::NO_ROWS, "the pages that were read are empty, but the site says that there are more")
+        .help("read more of them, with `max_pages` or --pages")
 }
 
 fn page_limit(pages: usize) -> Diagnostic {

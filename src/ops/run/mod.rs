@@ -16,7 +16,7 @@ use std::task::{Poll, Waker};
 use jiff::Timestamp;
 
 pub use new_only::Seen;
-pub use outcome::{Outcome, PageReport, Stop, exit_of};
+pub use outcome::{Outcome, PageReport, Stop};
 pub use saved::{SavedPage, from_files};
 pub use source::Source;
 pub use visit::unavailable;
@@ -24,7 +24,7 @@ pub use visit::unavailable;
 use crate::diagnostic::{Diagnostic, Failure, codes};
 use crate::extract::Strictness;
 use crate::project::{Config, Recording};
-use crate::spec::{Effect, Given, Pages, Plan, Values};
+use crate::spec::{Effect, Given, Pages, Plan, Render, Values};
 use secrets::Secrets;
 
 #[derive(Clone, Default)]
@@ -60,7 +60,7 @@ impl<'a> Runner<'a> {
             let refusal =
                 Diagnostic::error(&codes::WRITE_NOT_ALLOWED, format!("`{}` changes something on the site", plan.name));
             return Err(Failure::usage(plan.document.label(
-                refusal.help("pass --allow-write to run it"),
+                refusal.help("only the user can allow that, by starting webmint with --allow-write"),
                 "/effect",
                 "here",
             )));
@@ -70,6 +70,11 @@ impl<'a> Runner<'a> {
                 &codes::USAGE,
                 format!("`{}` has no `next_page`, so it reads one page", plan.name),
             ));
+        }
+        let is_plain = matches!(source, Source::Live(fetcher) if fetcher.preset().render == Some(Render::Http));
+        if is_plain && plan.has_actions() {
+            let message = format!("`{}` has `actions`, which need a browser, but `render` is http", plan.name);
+            return Err(Failure::misuse(&codes::USAGE, message));
         }
         let secrets = Secrets::load(plan, config, is_live)?;
         Ok(Self { plan, config, source, options, secrets })

@@ -65,14 +65,18 @@ impl Seen {
             let complete = outcome.rows.rows.iter().enumerate().filter(|(index, _)| !incomplete.contains(index));
             stored.seen.extend(complete.map(|(_, row)| identity(plan, row)));
         }
-        files::write(&self.path, files::json_text(&stored).as_bytes())
+        // A link to a shared file stays a link.
+        let path = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        files::write(&path, files::json_text(&stored).as_bytes())
     }
 }
 
-/// What tells a row from others: its key, or all that the listing gave when it has no key.
+/// What tells a row from others: its key, or all that the listing gave when a part of the key is missing.
 pub fn identity(plan: &Plan, row: &Row) -> String {
     let mut values: Vec<&Value> = plan.key.iter().map(|column| &row[*column]).collect();
-    if values.iter().all(|value| value.is_null()) {
+    let is_missing =
+        |column: &usize| row[*column].is_null() || plan.reader.fields[*column].default.as_ref() == Some(&row[*column]);
+    if values.is_empty() || plan.key.iter().any(is_missing) {
         values = row[..plan.reader.fields.len()].iter().collect();
     }
     match values[..] {

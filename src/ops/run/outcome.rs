@@ -83,7 +83,7 @@ impl Outcome {
     }
 
     pub fn exit(&self) -> Exit {
-        exit_of(self.state)
+        self.state.into()
     }
 
     /// Whether the site gave an answer about the rows, so that there is something to print.
@@ -118,14 +118,6 @@ impl Outcome {
                 self.diagnostics.push(new);
             }
         }
-    }
-}
-
-pub fn exit_of(state: State) -> Exit {
-    match state.exit_code() {
-        0 => Exit::Success,
-        1 => Exit::Failed,
-        _ => Exit::Unavailable,
     }
 }
 

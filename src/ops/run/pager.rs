@@ -56,6 +56,9 @@ impl<'a> Pager<'a> {
 
     /// Moves to the page after the one at `url`, or says why the run ends here.
     pub fn advance(&mut self, found: &Extraction, url: &Url) -> Result<Option<Stop>, Diagnostic> {
+        if !self.has_next(found) {
+            return Err(self.fault("the page says that there are more, but has no cursor for the next one".into()));
+        }
         let next = found.next.clone().unwrap_or_default();
         match &self.plan.paging {
             Some(Paging::Counter { input, step, .. }) => {
@@ -75,7 +78,19 @@ impl<'a> Pager<'a> {
                 self.steps.actions.clear();
             }
         }
-        Ok((!self.asked.insert(key(&self.call.url, &self.call.body))).then_some(Stop::RepeatedPage))
+        match self.asked.insert(key(&self.call.url, &self.call.body)) {
+            true => Ok(None),
+            false if found.says_more => {
+                Err(self.fault("the page says that there are more, but leads to one that was read".into()))
+            }
+            false => Ok(Some(Stop::RepeatedPage)),
+        }
+    }
+
+    /// A warning that a page which the site offered has ended the run. `how` completes "the next page …".
+    pub fn repetition(&self, how: &str) -> Diagnostic {
+        let warning = Diagnostic::warning(&codes::REPEATED_PAGE, format!("the next page {how}, so the run stopped"));
+        self.plan.document.label(warning, "/next_page", "here")
     }
 
     fn set(&mut self, input: &str, value: Value) -> Result<(), Diagnostic> {

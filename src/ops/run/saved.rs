@@ -32,7 +32,12 @@ impl SavedPage {
             Ok(is_within.then_some(body))
         };
         let name = path.display().to_string();
-        match read().map_err(|error| Failure::file("read", path, &error))? {
+        let unreadable = |error| {
+            let mut failure = Failure::file("read", path, &error);
+            failure.diagnostics[0].help = name.contains('=').then(|| "put NAME=VALUE before --from-file".into());
+            failure
+        };
+        match read().map_err(unreadable)? {
             Some(body) if is_binary(&body) => {
                 Err(Failure::misuse(&codes::UNREADABLE_RESPONSE, format!("{name} is a binary file, not a saved page")))
             }

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::SavedPage;
 use crate::fetch::{Fetcher, Response};
-use crate::project::Recording;
+use crate::project::{Recording, now};
 use crate::spec::Call;
 
 type Key<'a> = (&'a str, &'a str, Option<&'a str>);
@@ -19,6 +19,8 @@ pub enum Source<'a> {
     Saved(&'a SavedPage),
     /// A response with a URL of its own, such as a page that is open in the browser.
     InHand(&'a Response),
+    /// Such a page that had not finished loading, for this reason. Its HTML alone does not show that.
+    Unfinished(&'a Response, &'a str),
 }
 
 /// An offline source's answer to a request.
@@ -42,15 +44,14 @@ impl<'a> Source<'a> {
         match self {
             Self::Live(_) => false,
             Self::Replay(recording, _) => recording.from_file,
-            Self::Saved(_) | Self::InHand(_) => true,
+            _ => true,
         }
     }
 
-    /// The time of the run, in the whole seconds that a fixture keeps.
     pub(super) fn time(&self) -> Timestamp {
         match self {
             Self::Replay(recording, _) => recording.recorded_at,
-            _ => Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
+            _ => now(),
         }
     }
 
@@ -58,7 +59,7 @@ impl<'a> Source<'a> {
         match self {
             Self::Live(_) => Stored::Missing,
             Self::Saved(page) => Stored::Exact(page.response(call.url.clone())),
-            Self::InHand(response) => Stored::Exact((*response).clone()),
+            Self::InHand(response) | Self::Unfinished(response, _) => Stored::Exact((*response).clone()),
             Self::Replay(recording, index) => {
                 let first = recording.exchanges.first().filter(|_| is_first);
                 match (index.get(&(call.method.as_str(), call.url.as_str(), call.body.as_deref())), first) {

@@ -6,10 +6,12 @@ use url::Url;
 use super::Run;
 use super::source::{Source, Stored};
 use crate::diagnostic::{Diagnostic, codes, excerpt};
-use crate::extract::{self, Extraction, Fault, Page, Strictness, Unreadable, Verdict, diagnose, is_same_record};
+use crate::extract::{
+    self, Extraction, Fault, Page, Strictness, Unreadable, Verdict, diagnose, is_same_record, is_sent_home,
+};
 use crate::fetch::{Fetched, Judge, Response, Retrieval, State, is_stand_in};
 use crate::project::Recorded;
-use crate::spec::{Call, Reader};
+use crate::spec::{Call, Items, Reader};
 
 #[derive(Clone, Copy)]
 pub struct Errand<'a> {
@@ -19,15 +21,36 @@ pub struct Errand<'a> {
     /// Reading may stop at this many rows.
     pub wanted: Option<usize>,
     pub is_first: bool,
-    /// The URL names one record, so a redirect to another page is a failure.
-    pub names_record: bool,
+    pub subject: Subject,
+}
+
+/// What the URL names, which decides whether a redirect has lost it.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Record,
+    List,
+    /// A saved page, a POST or a page that actions lead on from may end anywhere.
+    Unknown,
+}
+
+impl Subject {
+    /// Why the page that a request ended on is not this one.
+    fn lost(self, requested: &Url, landed: &Url) -> Option<Diagnostic> {
+        let (place, advice) = match self {
+            Self::Record if !is_same_record(requested, landed) => ("another page", "a record's page"),
+            Self::List if is_sent_home(requested, landed) => ("the home page", "the right page"),
+            _ => return None,
+        };
+        let moved = Diagnostic::error(&codes::UNEXPECTED_PAGE, format!("{requested} redirects to {place}, {landed}"));
+        Some(moved.help(format!("if that is what you want, add an `expect_selector` that only {advice} matches")))
+    }
 }
 
 pub struct Visit {
     pub state: State,
     pub fetched: Fetched,
     pub found: Extraction,
-    /// The page arrived and is the one expected, but has no items.
+    /// The site answered, but with no items or from its home page, as it may past the end of a list.
     pub is_bare: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -79,6 +102,9 @@ impl Run<'_> {
                 return Visit { diagnostics, ..Visit::of(Fetched::failed(State::Error, "not recorded")) };
             }
         };
+        if let (Source::Unfinished(_, reason), State::Ok) = (&runner.source, fetched.state) {
+            (fetched.state, fetched.reason) = (State::Partial, Some((*reason).into()));
+        }
         if !runner.secrets.is_empty() {
             runner.secrets.redact(&mut fetched);
             judge.last = None;
@@ -101,17 +127,10 @@ impl Run<'_> {
     }
 
     fn read(&self, response: &Response, mut judge: Reading, visit: &mut Visit) {
-        let Errand { reader, call, names_record, .. } = judge.errand;
+        let Errand { reader, call, subject, .. } = judge.errand;
         let (document, page) = (&self.runner.plan.document, judge.page(response));
-        if names_record && reader.expect.is_none() && !is_same_record(&call.url, &response.url) {
-            let moved = Diagnostic::error(
-                &codes::UNEXPECTED_PAGE,
-                format!("{} redirects to another page, {}", call.url, response.url),
-            )
-            .help(
-                "if such redirects do lead to the record, add an `expect_selector` that only a record's page matches",
-            );
-            visit.state = State::Drift;
+        if let Some(moved) = subject.lost(&call.url, &response.url).filter(|_| reader.expect.is_none()) {
+            (visit.state, visit.is_bare) = (State::Drift, true);
             return visit.diagnostics.push(moved.in_file(&document.source));
         }
         let mut found = match judge.take(response) {
@@ -125,7 +144,10 @@ impl Run<'_> {
             Verdict::Pass => vec![],
             Verdict::Empty => {
                 visit.state = State::Empty;
-                return visit.found.route = found.route;
+                // On an HTML page that has no results, a pager belongs to the suggestions.
+                let says_more = found.says_more && matches!(reader.items, Items::Json { .. });
+                return visit.found =
+                    Extraction { route: found.route, next: found.next, says_more, ..Extraction::default() };
             }
             Verdict::Drift(faults) => {
                 visit.state = State::Drift;
@@ -145,7 +167,7 @@ impl Run<'_> {
 pub fn unavailable(fetched: &Fetched, page: &dyn std::fmt::Display) -> Diagnostic {
     let reason = fetched.reason.as_deref().unwrap_or("no page");
     let message = format!("{}: {reason}", fetched.state);
-    let diagnostic = Diagnostic::error(&codes::PAGE_UNAVAILABLE, message)
+    let diagnostic = Diagnostic { state: Some(fetched.state), ..Diagnostic::error(&codes::PAGE_UNAVAILABLE, message) }
         .note(format!("the page is {}", excerpt(&page.to_string(), 300)));
     match fetched.retry_after {
         Some(wait) => diagnostic.help(format!("try again in {:.0} s", wait.as_secs_f64().ceil())),

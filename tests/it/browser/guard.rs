@@ -58,6 +58,7 @@ fn no_route_reaches_a_server_that_is_not_allowed() {
     let bench = allowing(&site, "[browser]\nwait_secs = 30");
     bench.list(&site.url("/"), json!({"wait_selector": "li"}));
     assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["tried"]);
+    bench.run(&["profile", "add", "me"]).exits(0);
     assert_eq!(names(&bench.run(&["run", "list", "--profile", "me"]).exits(0)), ["tried"]);
     for url in [site.url("/away"), site.url("/leaves"), other.url("/")] {
         let outcome = bench.run(&["fetch", &url, "--render", "browser"]).exits(3).says("not a public address");

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Bench, app, app_with, attempts, names};
-use crate::support::{Reply, Site};
+use super::{Bench, app, app_with, attempts, names, silence};
+use crate::support::{Outcome, Reply, Site};
 
 #[test]
 fn rows_that_only_stand_in_for_content_are_not_taken() {
@@ -84,4 +84,57 @@ fn a_page_that_only_forwards_is_followed() {
     });
     let page = Bench::new("").run(&["fetch", &site.url("/")]).exits(0).json();
     assert_eq!((attempts(&page).len(), &page["content"]), (2, &json!("The new page")));
+}
+
+#[test]
+fn no_results_is_not_believed_when_the_page_could_not_ask() {
+    let elsewhere = Site::serve(|_| Reply::json(&json!([])).status(503).header("Access-Control-Allow-Origin", "*"));
+    let search = elsewhere.url("/search").replace("127.0.0.1", "localhost");
+    let site = Site::serve(move |hit| {
+        let none = "<p id=none>No results</p>";
+        match hit.path() {
+            "/rows" => Reply::json(&json!([])).status(401),
+            "/app.js" => Reply::new("text/javascript", "").status(503),
+            "/silent" => silence(),
+            "/expired" => app_with(none, "await (await fetch('/rows')).json()"),
+            "/scriptless" => app_with(&format!("{none}<script src=/app.js></script>"), ""),
+            "/impatient" => app_with(none, "await fetch('/silent', {signal: AbortSignal.timeout(300)})"),
+            _ => app_with(none, &format!("await (await fetch('{search}')).json()")),
+        }
+    });
+    let bench = Bench::new("");
+    for (page, reason) in [("/expired", "401"), ("/scriptless", "503"), ("/impatient", "gave up"), ("/other", "503")] {
+        bench.list(&site.url(page), json!({"empty_selector": "#none"}));
+        bench.run(&["run", "list"]).exits(3).says(reason);
+    }
+    let mut command = bench.command(&["run", "list"]);
+    Outcome::from(command.env("WEBMINT_BROWSER", bench.path("none")).output().unwrap()).exits(3);
+}
+
+#[test]
+fn a_step_that_would_open_a_new_tab_leads_to_its_page() {
+    let site = Site::serve(|hit| match hit.path() {
+        "/found" => app("add('found')"),
+        _ => app_with(
+            "<a target=_blank href=/found>All</a><form target=_blank action=/found><button>Go</button></form>",
+            "add('featured')",
+        ),
+    });
+    let bench = Bench::new("");
+    for selector in ["a", "button"] {
+        bench.list(&site.url("/"), json!({"actions": [{"type": "click", "selector": selector}]}));
+        assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["found"]);
+    }
+}
+
+#[test]
+fn extract_keeps_the_text_of_a_page_that_did_not_finish() {
+    let site = Site::serve(|hit| match hit.path() {
+        "/silent" => silence(),
+        _ => app_with(&"<p>A mug is a cup with straight sides.".repeat(20), "await fetch('/silent')"),
+    });
+    let bench = Bench::new("[browser]\nwait_secs = 2");
+    let page = &bench.run(&["extract", &site.url("/"), "--render", "browser"]).exits(3).says("still waiting").json()[0];
+    assert_eq!(page["state"], "partial");
+    assert!(page["content"].as_str().unwrap().starts_with("A mug"));
 }

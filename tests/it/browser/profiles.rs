@@ -33,6 +33,9 @@ fn a_profile_keeps_cookies_and_storage_for_those_who_ask_for_it() {
     let (site, bench) = (remembering(), Bench::new("[presets.mine]\nprofile = 'me'"));
     bench.list(&site.url("/"), json!({}));
     let project = bench.files();
+    bench.run(&["run", "list", "--profile", "me"]).exits(2).says("no profile called");
+    bench.run(&["profile", "add", "me"]).exits(0);
+    bench.run(&["profile", "add", "other"]).exits(0);
     let run = |options: &[&str]| names(&bench.run(&[&["run", "list"], options].concat()).exits(0));
     assert_eq!(run(&["--profile", "me"]), ["none", "none"]);
     assert_eq!(run(&["--preset", "mine"]), ["session=abc", "stored"]);
@@ -50,6 +53,7 @@ fn a_profile_keeps_cookies_and_storage_for_those_who_ask_for_it() {
     bench.run(&["profile", "remove", "me"]).exits(0);
     bench.run(&["profile", "remove", "me"]).exits(2).says("no profile called");
     bench.run(&["profile", "remove", "../work"]).exits(2).says("not a profile name");
+    bench.run(&["profile", "add", "me"]).exits(0);
     assert_eq!(run(&["--profile", "me"]), ["none", "none"]);
 }
 
@@ -57,6 +61,7 @@ fn a_profile_keeps_cookies_and_storage_for_those_who_ask_for_it() {
 fn a_profile_in_use_says_so_and_is_free_once_its_owner_is_dead() {
     let (site, bench) = (remembering(), Bench::new(""));
     bench.list(&site.url("/"), json!({}));
+    bench.run(&["profile", "add", "me"]).exits(0);
     bench.run(&["run", "list", "--profile", "me"]).exits(0);
     let owner = bench.start(&["fetch", &site.url("/silent"), "--profile", "me"]);
     eventually("the profile is in use", || site.pages().contains(&"/silent".into()));

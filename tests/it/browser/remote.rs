@@ -52,5 +52,6 @@ fn a_remote_browser_without_the_guard_needs_the_users_word() {
 
     bench.write("webmint.toml", format!("{config}allow_unguarded_remote = true"));
     assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["a"]);
+    bench.run(&["profile", "add", "me"]).exits(0);
     bench.run(&["run", "list", "--profile", "me"]).exits(3).says("webdriver_url");
 }

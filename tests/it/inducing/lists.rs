@@ -145,3 +145,25 @@ fn a_badge_that_some_records_share_is_not_their_picture() {
     assert_eq!(rows[2]["image"], "https://site.example/photos/2.jpg", "{rows}");
     assert!(!rows.to_string().contains("step-free"), "{rows}");
 }
+
+#[test]
+fn a_comment_does_not_take_the_values_of_its_replies() {
+    let comment = |number: usize, replies: &str| {
+        let score = if number == 3 { String::new() } else { format!("<span class=score>{number} points</span>") };
+        format!(
+            "<div class=comment><div class=head><a class=author href=/u/{number}>Writer {number}</a> {score}</div>\
+             <p class=body>A remark on the mugs, the {number}th</p><div class=replies>{replies}</div></div>"
+        )
+    };
+    let thread =
+        (1..=12).rev().fold(String::new(), |replies, it| [comment(it, &replies), comment(it + 20, "")].concat());
+    let (spec, rows) = minted(&format!("<h1>Mugs</h1>{thread}"), &[]);
+    assert_eq!(rows.as_array().unwrap().len(), 24, "{spec}");
+    let values =
+        |row: usize| rows[row].as_object().unwrap().values().filter(|it| !it.is_null()).cloned().collect::<Vec<_>>();
+    for (row, number) in [(0, "1"), (2, "3")] {
+        let is_own = |value: &Value| value.to_string().replace(|c: char| !c.is_ascii_digit(), "") == number;
+        assert!(values(row).iter().all(is_own), "{spec}\n{}", rows[row]);
+    }
+    assert_eq!((values(0).len(), values(2).len()), (4, 3), "{spec}");
+}

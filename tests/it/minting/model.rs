@@ -1,7 +1,5 @@
 //! Minting with a model, against a scripted endpoint.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -126,19 +124,4 @@ fn a_command_reads_the_prompt_on_stdin() {
         .exits(0)
         .says("by model:sh");
     assert!(sandbox.read("prompt.txt").contains("Blue mug"));
-}
-
-#[test]
-fn the_calling_program_can_be_the_model() {
-    let (sandbox, site) = (Sandbox::project(), Site::serve(shop));
-    let mut command = sandbox.command(&["mint", &site.url("/?q=mug"), "--name", "shop", "--model-stdio"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let mut lines =
-        BufReader::new(child.stdout.take().unwrap()).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
-    for (answer, messages) in [("nonsense", 2), (GOOD, 4)] {
-        assert_eq!(lines.next().unwrap()["messages"].as_array().unwrap().len(), messages);
-        writeln!(child.stdin.as_ref().unwrap(), "{}", json!({"text": answer, "model": "host"})).unwrap();
-    }
-    assert_eq!(lines.next().unwrap()["by"], "model:host");
-    assert!(child.wait().unwrap().success());
 }

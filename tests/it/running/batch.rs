@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -136,4 +137,54 @@ fn an_interrupted_batch_resumes_where_it_stopped() {
 
     batch(&sandbox, queries(&["other"]), &["--resume", "out.jsonl"]).exits(2).says("another input");
     assert_eq!(sandbox.read("out.jsonl"), whole);
+}
+
+#[test]
+fn a_resumed_batch_must_have_the_same_spec_and_arguments() {
+    let (sandbox, site) = project();
+    batch(&sandbox, queries(&["gone"]), &["--resume", "out"]).exits(3);
+    batch(&sandbox, queries(&["gone"]), &["--resume", "out"]).exits(3).says("of which 1 failed");
+    batch(&sandbox, queries(&["gone"]), &["max_price=5", "--resume", "out"]).exits(2).says("another input");
+    sandbox.spec(&shop(&site.url("/?q={query}"), json!({"name": "other"})));
+    sandbox.run(&["run", "other", "--batch", "inputs", "--resume", "out"]).exits(2).says("from the spec \"shop\"");
+}
+
+#[test]
+fn a_long_rate_limit_leaves_the_other_inputs_to_be_resumed() {
+    let is_limited = AtomicBool::new(true);
+    let site = Site::serve(move |hit| match hit.query("q").as_deref() {
+        Some("b") if is_limited.swap(false, Ordering::SeqCst) => {
+            Reply::html("").status(429).header("Retry-After", "60")
+        }
+        query => Reply::html(listing(&[query.unwrap_or_default()])),
+    });
+    let sandbox = Sandbox::project();
+    sandbox.spec(&shop(&site.url("/?q={query}"), json!({})));
+    let resume = || batch(&sandbox, queries(&["a", "b", "c"]), &["--resume", "out", "--jobs", "1"]);
+    resume().exits(3).says("again in 60 s");
+    resume().exits(0).says("2 ok, 1 done earlier");
+}
+
+#[test]
+fn an_open_quotation_mark_in_an_ignored_column_is_a_fault() {
+    let (sandbox, _site) = project();
+    batch(&sandbox, "query,note\nmug,\"5 inch\nlamp,x\n", &[]).exits(2).says("left open");
+    let noted = batch(&sandbox, "query,note\nmug,\"blue\nor green\"\nlamp,x\n", &[]).exits(0);
+    assert_eq!(each(&noted, "state"), json!(["ok", "ok"]));
+}
+
+#[test]
+fn a_slow_reader_does_not_make_requests_time_out() {
+    let site = Site::serve(|hit| {
+        let is_late = hit.query("q").is_some_and(|query| query == "late");
+        std::thread::sleep(Duration::from_millis(if is_late { 500 } else { 0 }));
+        Reply::html(listing(&["a".repeat(200_000)]))
+    });
+    let sandbox = Sandbox::project();
+    sandbox.write("webmint.toml", "[network]\ntimeout_secs = 5");
+    sandbox.spec(&shop(&site.url("/?q={query}"), json!({})));
+    sandbox.write("inputs", queries(&["early", "late", "late"]));
+    let child = sandbox.command(&["run", "shop", "--batch", "inputs"]).stdout(Stdio::piped()).spawn().unwrap();
+    std::thread::sleep(Duration::from_secs(7));
+    assert_eq!(each(&child.wait_with_output().unwrap().into(), "state"), json!(["ok", "ok", "ok"]));
 }

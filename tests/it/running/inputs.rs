@@ -54,3 +54,21 @@ fn a_write_spec_runs_live_only_when_allowed() {
     sandbox.run(&["check", "--accept"]).exits(0);
     assert_eq!(site.pages(), ["/order"]);
 }
+
+#[test]
+fn an_input_that_may_be_one_of_several_types_is_converted() {
+    let (sandbox, site) = project();
+    let schema = json!({"properties": {"n": {"anyOf": [{"type": "integer"}, {"type": "null"}]}}});
+    sandbox.spec(&shop(&site.url("/?n={n}"), json!({"input_schema": schema})));
+    sandbox.run(&["run", "shop", "n=3"]).exits(0);
+    sandbox.run(&["run", "shop", "--from-file", "specs/shop.json", "n=3"]).exits(2).says("before --from-file");
+}
+
+#[test]
+fn neither_mint_nor_repair_touches_a_spec_that_writes() {
+    let (sandbox, site) = project();
+    sandbox.spec(&shop(&site.url("/"), json!({"effect": "write"})));
+    sandbox.run(&["mint", &site.url("/"), "--name", "shop", "--force"]).exits(2).says("changes something");
+    sandbox.run(&["repair", "shop"]).exits(2).says("--from-file");
+    assert_eq!(site.connections(), 0);
+}

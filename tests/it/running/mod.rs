@@ -6,6 +6,7 @@ mod corpus;
 mod detail;
 mod extremes;
 mod fields;
+mod honesty;
 mod inputs;
 mod json;
 mod marketplace;

@@ -70,3 +70,20 @@ fn a_page_that_hangs_meets_the_time_limit() {
     let items = sandbox.run(&["extract", &site.url("/hangs"), &site.url("/")]).exits(3).says("under [extract]").json();
     assert_eq!((&items[0]["state"], &items[1]["state"]), (&json!("error"), &json!("ok")));
 }
+
+#[test]
+fn text_keeps_what_the_layout_means() {
+    let page = "<table><tr><th>Item<th>Debit<th>Credit<tr><td rowspan=2>Pay<td><td>2000<tr><td>a|b<td>5\
+                <tr><td colspan=2>Sum<td>2005</table><p>Now <del>$20</del><ins>$15</ins> for 10<sup>6</sup>\
+                <div hidden id=S:1>Streamed</div><div hidden>Secret</div>";
+    let site = Site::serve(move |_| Reply::html(page));
+    let read = |format| Sandbox::empty().run(&["extract", &site.url("/"), "--format", format]).exits(0).json();
+    assert_eq!(
+        read("text")[0]["content"],
+        "Item\tDebit\tCredit\nPay\t\t2000\n\ta|b\t5\nSum\t\t2005\n\nNow ~~$20~~$15 for 10^6\n\nStreamed"
+    );
+    let markdown = read("markdown")[0]["content"].as_str().unwrap().to_owned();
+    for part in ["| Pay | | 2000 |", "| | a\\|b | 5 |", "| Sum | | 2005 |", "~~\\$20~~\\$15 for 10^6"] {
+        assert!(markdown.contains(part), "no {part} in\n{markdown}");
+    }
+}

@@ -1,7 +1,7 @@
 use std::time::{Duration, SystemTime};
 
 use super::*;
-use crate::fetch::Level;
+use crate::fetch::{Level, retry_after};
 
 mod pages;
 
@@ -117,7 +117,10 @@ fn a_placeholder_has_more_stand_ins_than_content() {
 #[test]
 fn retry_after_has_two_forms() {
     let now = SystemTime::UNIX_EPOCH + Duration::from_secs(60);
-    let wait = |headers: &[(&str, &str)]| answer(429, headers, "").retry_after(now).map(|wait| wait.as_secs());
+    let wait = |headers: &[(&str, &str)]| {
+        let response = answer(429, headers, "");
+        retry_after(|name| response.header(name), now).map(|wait| wait.as_secs())
+    };
     let later = ("retry-after", "Thu, 01 Jan 1970 00:03:00 GMT");
     assert_eq!(wait(&[("retry-after", "7")]), Some(7));
     assert_eq!(wait(&[later]), Some(120));
@@ -143,4 +146,11 @@ fn corpus_block_pages_are_challenges_and_listings_are_not() {
         counts[usize::from(is_block)] += 1;
     }
     assert!(counts[0] > 0 && counts[1] > 0);
+}
+
+#[test]
+fn a_page_is_read_in_its_declared_charset() {
+    let page = "<meta charset=windows-1251><title>Ой!</title><p>Подтвердите, что вы не робот.";
+    let body = encoding_rs::WINDOWS_1251.encode(page).0;
+    assert_eq!(state_of(&answer(200, &[], body), false), State::Challenge);
 }

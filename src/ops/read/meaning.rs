@@ -1,0 +1,71 @@
+//! Keeps what only the layout says: which column a cell is in, that a number is an exponent, or a price a former one.
+
+use super::visible::Event;
+use crate::html::Element;
+
+/// Spans are followed in so many columns, which keeps the text in proportion to the page.
+const MOST_COLUMNS: usize = 32;
+
+#[derive(Default)]
+struct Grid {
+    /// For each column, how many further rows a cell above still covers.
+    covered: [usize; MOST_COLUMNS],
+    column: usize,
+}
+
+pub fn with_meaning<'t>(events: impl Iterator<Item = Event<'t>>) -> impl Iterator<Item = Event<'t>> {
+    let mut tables: Vec<Grid> = Vec::new();
+    events.flat_map(move |event| {
+        let (mut spanned_before, mut mark, mut spanned_after) = (0, None, 0);
+        match (&event, tables.last_mut()) {
+            (Event::Open(element), grid) => match (element.name(), grid) {
+                ("table", _) => tables.push(Grid::default()),
+                ("tr", Some(grid)) => grid.column = 0,
+                ("thead" | "tbody" | "tfoot", Some(grid)) => *grid = Grid::default(),
+                ("td" | "th", Some(grid)) => spanned_before = grid.skip_covered(),
+                ("sup", _) if is_exponent(*element) => mark = Some(Event::Text("^".into())),
+                _ => mark = strike(*element),
+            },
+            (Event::Close(element), grid) => match (element.name(), grid) {
+                ("table", _) => drop(tables.pop()),
+                ("td" | "th", Some(grid)) => spanned_after = grid.place(*element),
+                ("tr", Some(grid)) => grid.end_row(),
+                _ => mark = strike(*element),
+            },
+            _ => {}
+        }
+        let spanned = |count| std::iter::repeat_with(|| Event::Spanned).take(count);
+        spanned(spanned_before).chain(mark).chain([event]).chain(spanned(spanned_after))
+    })
+}
+
+impl Grid {
+    /// Passes the columns that cells from above cover, and counts them.
+    fn skip_covered(&mut self) -> usize {
+        let covered = self.covered.iter().skip(self.column).take_while(|rows| **rows > 0).count();
+        self.column += covered;
+        covered
+    }
+
+    /// Notes a cell, and gives the number of further columns that it covers in its own row.
+    fn place(&mut self, cell: Element<'_>) -> usize {
+        let span = |name| cell.attribute(name).and_then(|span| span.trim().parse().ok()).unwrap_or(1_usize).max(1);
+        let width = span("colspan").min(MOST_COLUMNS.saturating_sub(self.column)).max(1);
+        self.covered.iter_mut().skip(self.column).take(width).for_each(|rows| *rows = span("rowspan"));
+        self.column += width;
+        width - 1
+    }
+
+    fn end_row(&mut self) {
+        self.covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
+    }
+}
+
+/// A footnote's mark has a link or brackets.
+fn is_exponent(sup: Element<'_>) -> bool {
+    sup.child_count() == 0 && sup.text().starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '−'))
+}
+
+fn strike(element: Element<'_>) -> Option<Event<'_>> {
+    (matches!(element.name(), "del" | "s" | "strike") && element.nodes().next().is_some()).then_some(Event::Strike)
+}
