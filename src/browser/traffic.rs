@@ -85,6 +85,8 @@ pub struct Traffic {
     failures: HashMap<Url, String>,
     /// Scripts that the server failed to send, and requests for data that the page gave up on before any answer.
     setbacks: HashMap<Url, String>,
+    /// Requests for data that got a 400 or 401. Many pages expect one, when they ask who is signed in.
+    denials: HashMap<Url, String>,
 }
 
 impl Traffic {
@@ -144,7 +146,8 @@ impl Traffic {
         let setbacks = self.setbacks.iter().filter(|(url, _)| !self.sources.contains(endpoint(url)));
         let elsewhere =
             || self.failures.iter().find(|(_, reason)| self.sources.is_empty() && reason.starts_with("HTTP"));
-        self.failures.iter().chain(setbacks).find(|(url, _)| self.is_own(url)).or_else(elsewhere)
+        let denials = self.denials.iter().filter(|_| self.sources.is_empty());
+        self.failures.iter().chain(setbacks).chain(denials).find(|(url, _)| self.is_own(url)).or_else(elsewhere)
     }
 
     fn is_own(&self, url: &Url) -> bool {
@@ -210,7 +213,12 @@ impl Traffic {
         // Some endpoints mean "no results" by a 404.
         let refusal = flight.status.filter(|status| matches!(status, 400..) && !matches!(status, 404 | 410));
         if let Some(reason) = refusal.map(|status| format!("HTTP {status}")).or(error.map(String::from)) {
-            if flight.is_data { &mut self.failures } else { &mut self.setbacks }.insert(flight.url, reason);
+            let kind = match refusal {
+                _ if flight.is_script => &mut self.setbacks,
+                None | Some(403 | 408 | 429 | 500..) => &mut self.failures,
+                Some(_) => &mut self.denials,
+            };
+            kind.insert(flight.url, reason);
         } else if flight.status == Some(200) && flight.is_data {
             self.sources.insert(endpoint(&flight.url).into());
             self.failures.remove(&flight.url);
@@ -242,6 +250,7 @@ impl Traffic {
         self.sources.clear();
         self.failures.clear();
         self.setbacks.clear();
+        self.denials.clear();
         self.is_leaving = false;
         self.activity += 1;
     }

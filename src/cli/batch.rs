@@ -14,7 +14,7 @@ use crate::diagnostic::{Exit, Failure, codes, count};
 use crate::ops::batch::{Batch, Inputs, Journal, Line};
 use crate::ops::run::{Options, Runner, Source};
 use crate::ops::{Context, Shard};
-use crate::spec::{Plan, Values};
+use crate::spec::{Effect, Plan, Values};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -68,10 +68,15 @@ impl Arguments {
         }
         progress.set_style(ProgressStyle::with_template(layout).expect("the layouts are valid"));
 
+        // After a long rate limit, the other inputs would fail unsent and then count as done. A spec that writes goes on,
+        // because the lines of its runs in flight must not be lost.
+        let may_pause = journal.is_some() && plan.effect != Effect::Write;
+        let longest_wait = context.config.network.max_wait();
         let (mut states, mut pause) = (BTreeMap::new(), None);
         let emit = |line: &Line| {
-            // The inputs after this one would fail unsent, and then count as done.
-            pause = line.outcome.retry_after.filter(|_| journal.is_some());
+            // An input that is limited for good must not hold up every later try.
+            let is_stuck = states.is_empty() && !line.outcome.pages.is_empty();
+            pause = line.outcome.retry_after.filter(|wait| may_pause && !is_stuck && *wait > longest_wait);
             if pause.is_some() {
                 return Ok(false);
             }

@@ -8,6 +8,9 @@ use super::record::{Item, Place, is_blank};
 use super::{Extraction, Page, Unreadable, page};
 use crate::spec::{Origin, Path, Placed, Reader, as_text};
 
+/// What endpoints write under `error` when there is none.
+const CALM: [&str; 9] = ["", "0", "200", "false", "none", "no error", "null", "ok", "success"];
+
 pub fn parse(body: &[u8]) -> Result<Value, serde_json::Error> {
     serde_json::from_str(&encoding_rs::UTF_8.decode(body).0)
 }
@@ -78,11 +81,11 @@ impl Roots {
     /// What the top of a response says went wrong: in `errors` or `error`, or by a false `ok` or `success`.
     fn reported_error(&self) -> Option<String> {
         let Self::Response(root) = self else { return None };
+        let is_calm = |value: &Value| CALM.contains(&as_text(value).trim().to_lowercase().as_str());
         let says_something = |error: &&Value| match error {
-            Value::Object(members) => members.values().any(|member| member.is_string() && !is_blank(member)),
-            Value::String(text) => {
-                !["", "0", "false", "none", "null", "ok"].contains(&text.trim().to_lowercase().as_str())
-            }
+            Value::Object(members) if members.get("code").is_some_and(is_calm) => false,
+            Value::Object(members) => members.values().any(|member| member.is_string() && !is_calm(member)),
+            Value::String(_) => !is_calm(error),
             other => **other == true,
         };
         let stated =
@@ -117,7 +120,7 @@ pub fn rows(reader: &Reader, path: &Path, page: Page, wanted: Option<usize>) -> 
     // An endpoint that reports an error has not said that there are no results.
     found.says_empty |= items.as_ref().is_some_and(Vec::is_empty) && found.reported_error.is_none();
     found.next = roots.sign(&reader.signs.next).cloned();
-    found.says_more = roots.sign(&reader.signs.more).is_some();
+    found.says_more = roots.sign(&reader.signs.more).is_some_and(|more| !matches!(&*as_text(more), "0" | "false"));
     for item in items.into_iter().flatten() {
         if wanted.is_some_and(|wanted| found.rows.len() >= wanted) {
             break;

@@ -3,6 +3,10 @@
 
 use url::Url;
 
+/// The codes under which sites most often keep a home page.
+const LANGUAGES: &str =
+    "ar at au br ca ch cs da de el en es fi fr gb he hu id it ja ko nl no pl pt ro ru sv th tr uk us vi zh";
+
 /// Whether `landed` still names what `requested` named. Sites add slugs, slashes and languages, but keep the id.
 pub fn is_same_record(requested: &Url, landed: &Url) -> bool {
     let (from, to) = (segments(requested), segments(landed));
@@ -14,7 +18,9 @@ pub fn is_same_record(requested: &Url, landed: &Url) -> bool {
     }
     if from.starts_with(&to) {
         // `/ad/123/loft` may lose its slug, but the number in `/cat-12/loft` or `/2026/03/loft` is the folder's.
-        return to.last().is_some_and(|last| is_id(last));
+        return to.last().is_some_and(|last| is_id(last))
+            && !to.iter().rev().skip(1).any(|part| is_year(part))
+            && !(to.len() == 1 && is_year(&to[0]));
     }
     // The query of the page landed on proves nothing: `/flats?sold=123` is no advert.
     let id = from.iter().rev().chain(&from_query).find_map(|part| numbers(part).max_by_key(|number| number.len()));
@@ -31,23 +37,25 @@ pub fn is_same_record(requested: &Url, landed: &Url) -> bool {
 
 /// Whether a request for a list ended on the home page, whose featured items the spec might read as the list.
 pub fn is_sent_home(requested: &Url, landed: &Url) -> bool {
-    let is_home = |url: &Url| {
-        let is_language =
-            |part: &str| part.split(['-', '_']).all(|code| code.len() == 2 && numbers(code).next().is_none());
-        segments(url).iter().all(|part| is_language(part) || matches!(stem(part), "index" | "default" | "home"))
-    };
-    let (path, kept) = (segments(requested), [segments(landed), query_values(landed)].concat());
+    let is_language =
+        |part: &str| LANGUAGES.split(' ').any(|code| part.split(['-', '_']).next() == Some(code) && part.len() <= 5);
+    let is_home = |url: &Url| segments(url).iter().all(|part| is_language(part) || stem(part) == "home");
+    let site = |url: &Url| url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
     let mut asked = query_values(requested);
-    asked.extend(path.last().filter(|_| !is_home(requested)).cloned());
+    asked.extend(segments(requested).pop().filter(|_| !is_home(requested)));
     // Many sites show their first page at the root.
-    asked.retain(|value| !matches!(value.as_str(), "" | "0" | "1"));
-    is_home(landed) && landed.fragment().is_none() && !asked.is_empty() && !asked.iter().any(|it| kept.contains(it))
+    asked.retain(|value| !matches!(value.as_str(), "" | "0" | "1") && !is_language(value));
+    let is_lost = !asked.is_empty() && !query_values(landed).iter().any(|kept| asked.contains(kept));
+    is_lost && is_home(landed) && landed.fragment().is_none() && site(requested) == site(landed)
 }
 
 fn is_id(segment: &str) -> bool {
-    let is_year = |number: &str| number.len() == 4 && (number.starts_with("19") || number.starts_with("20"));
     let least_digits = if segment.contains(['-', '_']) { 5 } else { 3 };
-    numbers(segment).any(|number| number.len() >= least_digits && !is_year(number))
+    numbers(segment).any(|number| number == segment || number.len() >= least_digits)
+}
+
+fn is_year(segment: &str) -> bool {
+    matches!(segment.parse(), Ok(1900..2100_u16))
 }
 
 fn query_values(url: &Url) -> Vec<String> {
@@ -56,7 +64,10 @@ fn query_values(url: &Url) -> Vec<String> {
 }
 
 fn segments(url: &Url) -> Vec<String> {
-    url.path().split('/').filter(|segment| !segment.is_empty()).map(str::to_lowercase).collect()
+    let mut segments: Vec<_> =
+        url.path().split('/').filter(|segment| !segment.is_empty()).map(str::to_lowercase).collect();
+    segments.pop_if(|last| last.starts_with("index.") || last.starts_with("default."));
+    segments
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = &str> {
@@ -82,7 +93,8 @@ mod tests {
             ("/ad/123", "http://www.s.example/ad/123/"),
             ("/ad/123", "/en/ad/2-rooms-123.html"),
             ("/view?id=123", "/ad/123"),
-            ("/ad/123/loft", "/ad/123"),
+            ("/q/42/loft", "/q/42"),
+            ("/p/12-loft/index.html", "/p/12-loft/"),
             ("/item?id=55&lang=en", "/item?id=55"),
             ("/ad/loft", "/de/ad/Loft"),
             ("/wiki/NYC", "/wiki/New_York_City"),
@@ -117,13 +129,19 @@ mod tests {
     fn only_a_list_that_loses_its_subject_is_sent_home() {
         let site = Url::parse("https://s.example").unwrap();
         let is_home = |(from, to): &(&str, &str)| is_sent_home(&site.join(from).unwrap(), &site.join(to).unwrap());
-        let lost = [("/search?q=mug", "/"), ("/?q=mug", "/en-gb/"), ("/tag/mugs", "/index.php?from=search")];
+        let lost = [
+            ("/search?q=mug", "/"),
+            ("/?q=mug", "/en-gb/"),
+            ("/find?q=mug&lang=en", "/en/"),
+            ("/tag/mugs", "/index.php?from=search"),
+        ];
         assert!(lost.iter().all(is_home));
         let kept = [
             ("/", "/en/"),
             ("/page/1/", "/"),
             ("/search?q=mug", "/?q=mug"),
-            ("/search?q=tv", "/tv"),
+            ("/c/televisions", "/tv"),
+            ("/jobs", "https://jobs.s.example/"),
             ("/search?q=mug", "/c/cups"),
             ("/?utm_source=mail", "/"),
         ];

@@ -111,7 +111,7 @@ impl Fetcher {
             State::Challenge => (!plain.is_limited()).then_some(Occasion::Needed),
             _ => None,
         };
-        let Some(why) = why else { return plain };
+        let Some(why) = why.filter(|why| !retrieval.once || *why != Occasion::Doubted) else { return plain };
         let is_hollow = plain.state == State::Ok && (judge.found_stand_ins() || is_script_shell(response));
         let rendered = match retrieval.once {
             true => Fetched::failed(

@@ -95,7 +95,15 @@ fn magnitude(before: &str, after: &str) -> Option<usize> {
     let is_attached = !after.starts_with(char::is_whitespace);
     let word = after.trim_start().split(|c: char| !c.is_alphanumeric() && c != '/').next().unwrap_or_default();
     let is_money = before.trim_end().ends_with(CURRENCIES);
+    let rest = &after.trim_start()[word.len()..];
+    let is_korean = word.starts_with(['만', '억', '천', '백']);
+    let unit = word.trim_start_matches(|sign| power_of_ten(sign).is_some());
     Some(match (word, word.to_lowercase().as_str()) {
+        // A `T-shirt` or a `B&B`.
+        _ if word.len() == 1 && !is_attached && rest.starts_with(['-', '&']) => 0,
+        ("T" | "B" | "b", _) if is_money && !is_attached && !rest.trim().is_empty() => return None,
+        // Many Korean words start with such a syllable.
+        _ if is_korean && !is_attached && !matches!(unit, "" | "원" | "명") => 0,
         ("m" | "b", _) if is_attached && !is_money => return None,
         ("T", _) if is_money => 12,
         ("T", _) if is_attached => return None,
@@ -132,7 +140,10 @@ fn is_negative(before: &str, after: &str) -> Option<bool> {
     let is_dash = |c: char| matches!(c, '-' | '−' | '–' | '‑' | '－');
     let unsigned = before.trim_end().strip_suffix(CURRENCIES);
     let rest = unsigned.map_or(before, |unsigned| unsigned.trim_end_matches(|c: char| c.is_ascii_uppercase()));
-    let is_code = |word: &str| word.chars().count() <= 4 && word.chars().all(|c| c.is_alphabetic() || c == '.');
+    let is_code = |word: &str| {
+        word.bytes().all(|byte| byte.is_ascii_uppercase())
+            || matches!(word.trim_end_matches('.'), "kr" | "Rs" | "Fr" | "zł")
+    };
     match rest.strip_suffix(is_dash) {
         Some(start) => Some(!start.ends_with(char::is_alphanumeric)),
         None if rest.trim().strip_prefix(is_dash).is_some_and(|word| is_code(word.trim_start())) => None,
@@ -173,6 +184,11 @@ mod tests {
             ("3 млн", false, "3000000"),
             ("3千万", false, "30000000"),
             ("2万亿", false, "2000000000000"),
+            ("$15 T-shirt", false, "15"),
+            ("£80 B&B", false, "80"),
+            ("10 만족", false, "10"),
+            ("3만원", false, "30000"),
+            ("– ab 5 €", false, "5"),
             ("5千克", false, "5"),
             ("75 m²", false, "75"),
             ("5 km", false, "5"),
@@ -210,6 +226,7 @@ mod tests {
             "($5.00)",
             "1.5T",
             "3 mil",
+            "$9 B grade",
         ] {
             assert!(parse(text, false).is_err(), "{text}");
         }

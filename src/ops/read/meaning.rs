@@ -61,7 +61,7 @@ impl Grid {
     }
 }
 
-/// A footnote's mark has a link or brackets.
+/// Or cents, which must not join the number before them either. A footnote's mark mostly has a link or brackets.
 fn is_exponent(sup: Element<'_>) -> bool {
     sup.child_count() == 0 && sup.text().starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '−'))
 }

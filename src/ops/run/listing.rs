@@ -9,7 +9,7 @@ use super::new_only::identity;
 use super::pager::Pager;
 use super::visit::{Errand, Subject, Visit};
 use super::{Outcome, PageReport, Run, Stop};
-use crate::diagnostic::{Diagnostic, codes, count};
+use crate::diagnostic::{Diagnostic, Severity, codes, count};
 use crate::fetch::{Retrieval, State};
 use crate::spec::{Call, Effect, Items, Pages, Sites, Values};
 
@@ -45,6 +45,9 @@ impl Run<'_> {
                 visit.state = State::Ok;
             }
             if !is_first && self.is_past_the_end(&pager, &visit) {
+                // A session that has ended looks the same.
+                let redirects = visit.diagnostics.into_iter().filter(|it| *it.code == codes::UNEXPECTED_PAGE);
+                outcome.report(redirects.map(|it| it.with_severity(Severity::Warning)));
                 break Stop::LastPage;
             }
             outcome.retry_after = visit.fetched.retry_after;
@@ -120,14 +123,13 @@ impl Run<'_> {
             ..Retrieval::default()
         };
         let has_input = || plan.templates().any(|(template, _)| template.inputs().next().is_some());
-        let subject =
-            if self.runner.source.is_one_page() || pager.call.method != "GET" || !pager.steps.actions.is_empty() {
-                Subject::Unknown
-            } else if plan.reader.single && has_input() {
-                Subject::Record
-            } else {
-                Subject::List
-            };
+        let is_plain = pager.call.method == "GET" && pager.steps.actions.is_empty() && plan.effect == Effect::Read;
+        let subject = match (has_input(), is_first) {
+            _ if !is_plain || self.runner.source.is_one_page() => Subject::Unknown,
+            (true, _) if plan.reader.single => Subject::Record,
+            (false, true) => Subject::Section,
+            _ => Subject::List,
+        };
         self.visit(Errand {
             call: &pager.call,
             retrieval: &retrieval,

@@ -5,7 +5,7 @@ use url::Url;
 
 use super::Run;
 use super::source::{Source, Stored};
-use crate::diagnostic::{Diagnostic, codes, excerpt};
+use crate::diagnostic::{Diagnostic, Severity, codes, excerpt};
 use crate::extract::{
     self, Extraction, Fault, Page, Strictness, Unreadable, Verdict, diagnose, is_same_record, is_sent_home,
 };
@@ -28,8 +28,11 @@ pub struct Errand<'a> {
 #[derive(Clone, Copy)]
 pub enum Subject {
     Record,
+    /// One list of many: a search, or a later page.
     List,
-    /// A saved page, a POST or a page that actions lead on from may end anywhere.
+    /// The spec's only list, which its site may have moved to the home page.
+    Section,
+    /// A saved page, a write, a POST or a page that actions lead on from may end anywhere.
     Unknown,
 }
 
@@ -38,10 +41,11 @@ impl Subject {
     fn lost(self, requested: &Url, landed: &Url) -> Option<Diagnostic> {
         let (place, advice) = match self {
             Self::Record if !is_same_record(requested, landed) => ("another page", "a record's page"),
-            Self::List if is_sent_home(requested, landed) => ("the home page", "the right page"),
+            Self::List | Self::Section if is_sent_home(requested, landed) => ("the home page", "the right page"),
             _ => return None,
         };
         let moved = Diagnostic::error(&codes::UNEXPECTED_PAGE, format!("{requested} redirects to {place}, {landed}"));
+        let moved = if matches!(self, Self::Section) { moved.with_severity(Severity::Warning) } else { moved };
         Some(moved.help(format!("if that is what you want, add an `expect_selector` that only {advice} matches")))
     }
 }
@@ -130,8 +134,11 @@ impl Run<'_> {
         let Errand { reader, call, subject, .. } = judge.errand;
         let (document, page) = (&self.runner.plan.document, judge.page(response));
         if let Some(moved) = subject.lost(&call.url, &response.url).filter(|_| reader.expect.is_none()) {
-            (visit.state, visit.is_bare) = (State::Drift, true);
-            return visit.diagnostics.push(moved.in_file(&document.source));
+            let is_fatal = moved.is_error();
+            visit.diagnostics.push(moved.in_file(&document.source));
+            if is_fatal {
+                return (visit.state, visit.is_bare) = (State::Drift, true);
+            }
         }
         let mut found = match judge.take(response) {
             Ok(found) => found,

@@ -96,6 +96,8 @@ fn no_results_is_not_believed_when_the_page_could_not_ask() {
             "/rows" => Reply::json(&json!([])).status(401),
             "/app.js" => Reply::new("text/javascript", "").status(503),
             "/silent" => silence(),
+            "/none" => Reply::json(&json!([])),
+            "/guest" => app_with(none, "await (await fetch('/rows')).json(); await (await fetch('/none')).json()"),
             "/expired" => app_with(none, "await (await fetch('/rows')).json()"),
             "/scriptless" => app_with(&format!("{none}<script src=/app.js></script>"), ""),
             "/impatient" => app_with(none, "await fetch('/silent', {signal: AbortSignal.timeout(300)})"),
@@ -107,6 +109,8 @@ fn no_results_is_not_believed_when_the_page_could_not_ask() {
         bench.list(&site.url(page), json!({"empty_selector": "#none"}));
         bench.run(&["run", "list"]).exits(3).says(reason);
     }
+    bench.list(&site.url("/guest"), json!({"empty_selector": "#none"}));
+    bench.run(&["run", "list"]).exits(0).says("state: empty");
     let mut command = bench.command(&["run", "list"]);
     Outcome::from(command.env("WEBMINT_BROWSER", bench.path("none")).output().unwrap()).exits(3);
 }

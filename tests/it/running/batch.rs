@@ -188,3 +188,19 @@ fn a_slow_reader_does_not_make_requests_time_out() {
     std::thread::sleep(Duration::from_secs(7));
     assert_eq!(each(&child.wait_with_output().unwrap().into(), "state"), json!(["ok", "ok", "ok"]));
 }
+
+#[test]
+fn a_rate_limit_neither_stalls_a_batch_for_good_nor_repeats_a_write() {
+    let site = Site::serve(|hit| match hit.query("q").as_deref() {
+        Some("b") => Reply::html("").status(429).header("Retry-After", "60"),
+        query => Reply::html(listing(&[query.unwrap_or_default()])),
+    });
+    for (effect, runs) in [("read", 3), ("write", 1)] {
+        let sandbox = Sandbox::project();
+        sandbox.spec(&shop(&site.url("/?q={query}"), json!({"effect": effect})));
+        for _ in 0..runs {
+            batch(&sandbox, queries(&["a", "b", "c"]), &["--resume", "out", "--jobs", "1", "--allow-write"]).exits(3);
+        }
+        assert_eq!(sandbox.read("out").lines().count(), 3);
+    }
+}

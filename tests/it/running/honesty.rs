@@ -33,6 +33,8 @@ fn a_search_that_is_sent_to_the_home_page_is_drift() {
         run(&site, "/search?q={query}", json!({}), &["query=mug"]).exits(1).says("redirects to the home page");
     assert_eq!(outcome.says("webmint repair shop").json(), json!([]));
     run(&site, "/search?q={query}", json!({"expect_selector": ".results"}), &["query=mug"]).exits(0);
+    run(&site, "/blog/", json!({}), &[]).exits(0).says("redirects to the home page");
+    run(&site, "/vote?id={id}", json!({"effect": "write"}), &["id=5", "--allow-write"]).exits(0);
 }
 
 #[test]
@@ -54,7 +56,9 @@ fn an_endpoint_that_reports_an_error_has_not_said_that_there_are_no_results() {
     read(json!({"items": [], "error": "quota exceeded"})).exits(1).says("quota exceeded");
     read(json!({"items": [], "error": {"code": 4, "message": "bad key"}})).exits(1).says("bad key");
     read(json!({"items": [], "success": false, "message": "down"})).exits(1).says("\"down\"");
-    for calm in [json!(null), json!(false), json!(""), json!(0), json!({"code": 0})] {
+    for calm in
+        [json!(null), json!(false), json!(""), json!(0), json!("Success"), json!({"code": 0, "message": "Done"})]
+    {
         read(json!({"items": [], "error": calm, "errors": [], "ok": true})).exits(0).says("state: empty");
     }
     read(json!({"items": [{"name": "a"}], "errors": [{"message": "timed out"}]})).exits(0).says("endpoint-error");
@@ -86,6 +90,7 @@ fn paging_goes_on_while_the_site_says_that_there_is_more() {
     let whole = cursors(json!([first, gap(2), last]), json!("all")).exits(0);
     assert_eq!(column(&whole.json(), "name"), json!(["a", "z"]));
     cursors(json!([gap(1), {"items": []}]), json!("all")).exits(0).says("state: empty");
+    cursors(json!([{"items": [], "more": 0, "end": 1}]), json!("all")).exits(0).says("state: empty");
     cursors(json!([gap(1), last]), json!(1)).exits(3).says("there are more");
     cursors(json!([{"items": [{"name": "a"}], "more": true}]), json!("all")).exits(3).says("no cursor");
     let mut again = first.clone();
@@ -126,4 +131,15 @@ fn a_spec_that_writes_is_sent_once() {
     run(&site, "/down", keys.clone(), &["--allow-write"]).exits(3);
     run(&site, "/shell", keys, &["--allow-write"]).exits(3).says("sent only once");
     assert_eq!(site.pages(), ["/down", "/shell"]);
+}
+
+#[test]
+fn counting_that_ends_on_the_home_page_says_so() {
+    let site = Site::serve(|hit| match hit.path() {
+        "/page/2" => Reply::redirect("/"),
+        path => Reply::html(listing(&[path])),
+    });
+    let keys = json!({"next_page": {"type": "page", "input": "page"}, "max_pages": "all"});
+    let outcome = run(&site, "/page/{page}", keys, &[]).exits(0).says("redirects to the home page");
+    assert_eq!(column(&outcome.json(), "name"), json!(["/page/1"]));
 }
