@@ -24,6 +24,9 @@ impl Builder<'_> {
             self.records.document.quirks =
                 !is_modern && Tree::parse_with_html5ever(&text, usize::MAX).is_ok_and(|tree| tree.quirks);
             self.phase = Phase::BeforeHtml;
+        } else if self.stack.last().is_some_and(|top| top.kind.holds_only_table_parts()) {
+            // html5ever joins the text on both sides, which decides whether that stays in the table.
+            self.records.give_up("a doctype stands inside a table");
         }
     }
 

@@ -58,6 +58,7 @@ fn markup_that_changes_rows_already_given_goes_to_the_tree() {
         ("<p>a</p><body class=late>", ".late p", ""),
         ("<table><tr><td><p>second</td><p>first</table>", "p", ""),
         ("<b><div><p>a</p></b></div>", "b > p", ""),
+        ("<li>a<table>\n<!doctype>b</table>", "li", ""),
         ("<div><p><i>a</i></p></div>", "p", "div:last-child i"),
         ("<div><h2>a</h2><p>b</p></div>", "p", "^ h2"),
     ] {
