@@ -85,7 +85,7 @@ pub struct Traffic {
     failures: HashMap<Url, String>,
     /// Scripts that the server failed to send, and requests for data that the page gave up on before any answer.
     setbacks: HashMap<Url, String>,
-    /// Requests for data that got a 400 or 401. Many pages expect one, when they ask who is signed in.
+    /// Requests for data that got another 4xx, such as 401. Many pages expect one, when they ask who is signed in.
     denials: HashMap<Url, String>,
 }
 
@@ -226,14 +226,11 @@ impl Traffic {
     }
 
     fn cancelled(&mut self, id: &str) {
-        match self.flights.get(id).map(|flight| (flight.is_data, flight.status)) {
-            // Chromium cancels a script that comes with an error's status.
-            Some((_, Some(400..))) => self.ended(id, None),
-            Some((true, None)) => self
-                .land(id)
-                .into_iter()
-                .for_each(|flight| _ = self.setbacks.insert(flight.url, "the page gave up".into())),
-            _ => drop(self.land(id)),
+        // Chromium cancels a script that comes with an error's status.
+        if self.flights.get(id).is_some_and(|flight| matches!(flight.status, Some(400..))) {
+            self.ended(id, None);
+        } else if let Some(flight) = self.land(id).filter(|flight| flight.is_data && flight.status.is_none()) {
+            self.setbacks.insert(flight.url, "the page gave up".into());
         }
     }
 

@@ -130,15 +130,20 @@ impl<'a> Builder<'a> {
         self.stack.last().filter(|_| self.foreign == 0 && self.template.is_empty())
     }
 
+    /// That element, if content goes straight into it: no table moves it, and no formatting element opens again.
+    #[inline(always)]
+    fn plain_parent(&self) -> Option<&Open> {
+        let is_plain = self.phase == Phase::InBody && !self.has_closed_formatting();
+        self.ordinary_top().filter(|top| is_plain && matches!(top.mode, Kind::Body | Kind::Cell))
+    }
+
     /// Most tags need none of the standard's rules, and choosing among those costs more than applying one.
     #[inline(always)]
     fn start(&mut self, tag: TagId, source: Span) {
         let info = &self.tags[tag];
         if info.sets & PLAIN_START != 0
-            && self.phase == Phase::InBody
-            && self.ordinary_top().is_some_and(|top| matches!(top.mode, Kind::Body | Kind::Cell))
+            && self.plain_parent().is_some()
             && (self.tags[P].open == 0 || info.kind == Kind::Other)
-            && !self.has_closed_formatting()
         {
             self.push_here(tag, source, Namespace::Html);
         } else {

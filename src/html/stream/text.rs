@@ -23,12 +23,8 @@ impl Builder<'_> {
 
     #[inline(always)]
     pub(super) fn text(&mut self, range: Range<usize>) {
-        let is_plain = self.phase == Phase::InBody
-            && !self.skips_newline
-            && self
-                .ordinary_top()
-                .is_some_and(|top| matches!(top.mode, Kind::Body | Kind::Cell) && !top.kind.holds_text())
-            && !self.has_closed_formatting()
+        let is_plain = !self.skips_newline
+            && self.plain_parent().is_some_and(|parent| !parent.kind.holds_text())
             && !self.is_odd(&range);
         if is_plain { self.records.text(range.into(), TextKind::Escaped) } else { self.text_by_rules(range) }
     }

@@ -49,9 +49,7 @@ async fn check_spec(context: &Context, loaded: &Loaded<'_>, options: Options, al
         exit = exit.max(live.as_ref().map_or_else(|failure| failure.exit, Outcome::exit));
         let mut case = CaseReport::of(plan, name, &live);
         if let Some((live, recorded)) = live.as_ref().ok().zip(recorded) {
-            let lost = lost_next_page(plan, recorded, live);
-            exit = exit.max(if lost.is_some() { Exit::Failed } else { Exit::Success });
-            let findings = decline(plan, recorded, live).into_iter().chain(lost);
+            let findings = decline(plan, recorded, live).into_iter().chain(lost_next_page(plan, recorded, live));
             findings.for_each(|finding| case.add(plan, finding));
         }
         if let Some(live) = live.as_ref().ok().filter(|live| live.state == State::Ok) {
