@@ -87,7 +87,7 @@ impl Arguments {
                 None if std::io::stdout().is_terminal() => progress.suspend(|| print(console, line))?,
                 None => print(console, line)?,
             }
-            Ok(true)
+            Ok(console.has_reader())
         };
         let batch =
             Batch { plan: &plan, runner: &runner, common, jobs: self.jobs.map_or(16, |jobs| jobs.get().into()) };

@@ -52,7 +52,7 @@ impl Arguments {
             check(&context, &self.specs, options)?
         };
         let text = report::render(console, &report, self.output_format, options, &context.project()?.root);
-        console.print(&text).map_err(|failure| failure.at_least(report.exit()))?;
+        console.print(&text)?;
         Ok(report.exit())
     }
 }

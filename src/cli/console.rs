@@ -2,12 +2,13 @@
 
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Exit, Failure, printable};
+use crate::diagnostic::{Diagnostic, Failure, printable};
 
 /// The form of a command's report.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -18,15 +19,28 @@ pub enum Form {
 
 pub struct Console {
     pub verbose: bool,
+    has_reader: AtomicBool,
 }
 
 impl Console {
-    /// Writes the product. When the reader has gone (`| head`), the command ends quietly.
+    pub fn new(verbose: bool) -> Self {
+        Self { verbose, has_reader: true.into() }
+    }
+
+    /// False once stdout has been found closed. A command that would go on for long, or act on what was shown, asks.
+    pub fn has_reader(&self) -> bool {
+        self.has_reader.load(Ordering::Relaxed)
+    }
+
+    /// Writes the product. A reader that has gone (`| head`) is no failure, so the command keeps its own exit code.
     pub fn write(&self, write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<(), Failure> {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        write(&mut out).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure { exit: Exit::Success, diagnostics: vec![] },
-            _ => Failure::file("write", Path::new("the output"), &error),
+        write(&mut out).and_then(|()| out.flush()).or_else(|error| {
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                return Err(Failure::file("write", Path::new("the output"), &error));
+            }
+            self.has_reader.store(false, Ordering::Relaxed);
+            Ok(())
         })
     }
 

@@ -28,7 +28,7 @@ impl Arguments {
         let options = ExtractOptions { format: self.format, max_chars: self.max_chars.map(Into::into) };
         let pages = block_on(&context, read::extract(&context, &self.urls, options))?;
         let exit = pages.iter().map(|page| page.state.into()).max().unwrap_or(Exit::Success);
-        console.print_json(&pages).map_err(|failure| failure.at_least(exit))?;
+        console.print_json(&pages)?;
         Ok(exit)
     }
 }

@@ -28,7 +28,7 @@ impl Arguments {
         let context = self.browsing.context()?;
         let view = View { format: self.format, max_chars: self.max_chars.map(Into::into), keep_navigation: true };
         let page = block_on(&context, read::fetch(&context, url, &Retrieval::default(), view))?;
-        console.print_json(&page).map_err(|failure| failure.at_least(page.state.into()))?;
+        console.print_json(&page)?;
         if let Some(reason) = &page.reason {
             console.status(&format!("{}: {reason}", page.state));
         }

@@ -27,7 +27,7 @@ impl Arguments {
         }
         let exit = if changes.is_empty() { Exit::Success } else { Exit::Failed };
         let diffs: String = changes.iter().map(fmt::Reformatting::diff).collect();
-        console.print(&printable(&diffs)).map_err(|failure| failure.at_least(exit))?;
+        console.print(&printable(&diffs))?;
         console.status(&format!("{share} would change."));
         Ok(exit)
     }

@@ -24,11 +24,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Result<Exit, Failure> {
         let import = import(Context::here()?.project()?, self.folder.as_deref(), self.force)?;
-        let printed = match self.format {
+        match self.format {
             Form::Json => console.print_json(&import),
             Form::Text => console.print(&text(console, &import)),
-        };
-        printed.map_err(|failure| failure.at_least(import.exit()))?;
+        }?;
         Ok(import.exit())
     }
 }

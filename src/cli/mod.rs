@@ -129,7 +129,7 @@ fn execute() -> ExitCode {
     }
     // On Windows, making this stream tells the console to act on escape codes.
     let _ = anstream::stdout();
-    let console = Console { verbose: cli.verbose };
+    let console = Console::new(cli.verbose);
     let exit = cli.command.run(&console).unwrap_or_else(|failure| {
         console.report(&failure.diagnostics);
         failure.exit

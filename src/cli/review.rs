@@ -55,6 +55,9 @@ impl Arguments {
             let title = format!("[{}/{}] {spec} / {case}: {kind}{summary}", index + 1, snapshots.len());
             console.print(&(console.styled(&title, Style::new().bold()) + "\n"))?;
             show(console, snapshot, CHANGES_SHOWN)?;
+            if !console.has_reader() {
+                break;
+            }
             match if has_input { ask(console, snapshot)? } else { Answer::None } {
                 Answer::Decided(decision) => {
                     decide(project, slice::from_ref(snapshot), decision)?;
@@ -78,18 +81,7 @@ impl Arguments {
 
 fn show(console: &Console, snapshot: &Pending, most: usize) -> Result<(), Failure> {
     let lines = snapshot.difference.lines(most);
-    console.print(
-        &lines
-            .iter()
-            .map(|line| {
-                format!(
-                    "  {}
-",
-                    printable(line)
-                )
-            })
-            .collect::<String>(),
-    )
+    console.print(&lines.iter().map(|line| format!("  {}\n", printable(line))).collect::<String>())
 }
 
 fn ask(console: &Console, snapshot: &Pending) -> Result<Answer, Failure> {

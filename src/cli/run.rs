@@ -97,8 +97,8 @@ impl Arguments {
         if outcomes.iter().any(|it| it.state == State::Drift) && context.spec_name(&self.spec).is_some() {
             console.status(&format!("If the site has changed, `webmint repair {}` proposes a fix.", plan.name));
         }
-        printed.map_err(|failure| failure.at_least(exit))?;
-        seen.map_or(Ok(()), |seen| seen.remember(&plan, &outcomes))?;
+        printed?;
+        seen.filter(|_| console.has_reader()).map_or(Ok(()), |seen| seen.remember(&plan, &outcomes))?;
         Ok(exit)
     }
 }

@@ -35,7 +35,7 @@ impl Arguments {
             settings.region = region;
         }
         let search = block_on(&context, searcher.search(&self.query.join(" "), self.limit.get()))??;
-        console.print_json(&search).map_err(|failure| failure.at_least(search.state.into()))?;
+        console.print_json(&search)?;
         if let Some(reason) = &search.reason {
             console.status(&format!("{}: {reason}", search.state));
         }

@@ -31,7 +31,7 @@ impl Arguments {
         let readiness = block_on(&context, setup::setup(&context, download, &|news| console.status(news)))?;
         let exit = if readiness.ready { Exit::Success } else { Exit::Unavailable };
         if self.format == Form::Json {
-            console.print_json(&readiness).map_err(|failure| failure.at_least(exit))?;
+            console.print_json(&readiness)?;
         } else if let Some(found) = &readiness.installation {
             let (browser, driver) = (found.programs.browser.display(), found.programs.driver.display());
             console.print(&format!("browser: {browser}\ndriver:  {driver}\nversion: {}\n", found.version))?;

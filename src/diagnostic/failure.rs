@@ -41,11 +41,6 @@ impl Failure {
         Self::usage(Diagnostic::error(code, message))
     }
 
-    /// For output that could not be written: a reader that left early must not turn a failure into a success.
-    pub fn at_least(self, exit: Exit) -> Self {
-        Self { exit: self.exit.max(exit), ..self }
-    }
-
     /// `action` completes "cannot …": "read", "write".
     pub fn file(action: &str, path: &Path, error: &io::Error) -> Self {
         Self::misuse(&codes::FILE_ERROR, format!("cannot {action} {}: {error}", path.display()))

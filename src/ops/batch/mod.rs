@@ -60,7 +60,7 @@ impl Batch<'_> {
                 let mut exit = Exit::Success;
                 while let Some(line) = lines.blocking_recv() {
                     exit = exit.max(line.exit);
-                    if !emit(&line).map_err(|failure| failure.at_least(exit))? {
+                    if !emit(&line)? {
                         break;
                     }
                 }

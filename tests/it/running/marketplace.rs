@@ -93,3 +93,10 @@ fn new_only_remembers_nothing_that_it_could_not_print() {
     outcome.exits(2).says("cannot write the output");
     assert!(!sandbox.path("seen.json").exists());
 }
+
+#[test]
+fn new_only_remembers_nothing_that_nobody_read() {
+    let (sandbox, _site, _) = marketplace();
+    sandbox.run_unread(&["run", "flat_search", "town=Linz", "--new-only", "seen.json"]).exits(0);
+    assert!(!sandbox.path("seen.json").exists());
+}

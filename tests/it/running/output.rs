@@ -41,3 +41,21 @@ fn a_closed_pipe_ends_the_run_quietly() {
         assert_eq!(Outcome::from(child.wait_with_output().unwrap()).exits(0).stderr, "", "{format}");
     }
 }
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_failure_into_a_success() {
+    let sandbox = project(&listing(&["mug", "lamp", "jug", "vase", "bowl"]));
+    sandbox.run(&["record", "shop", "--from-file", "page.html"]).exits(0);
+    sandbox.edit("page.html", "class=price", "class=cost");
+    sandbox.run_unread(&["run", "shop", "--from-file", "page.html"]).exits(1).says("drift");
+    sandbox.run_unread(&["check"]).exits(1);
+    sandbox.run_unread(&["fmt", "--check"]).exits(1);
+    sandbox.run_unread(&["fetch", "ftp://shop.example/"]).exits(3);
+    sandbox.write("inputs", "{\"unknown\": 1}");
+    sandbox.run_unread(&["run", "shop", "--batch", "inputs"]).exits(2);
+}
+
+#[test]
+fn watch_ends_when_nobody_reads() {
+    project("").run_unread(&["watch"]).exits(0);
+}

@@ -104,6 +104,12 @@ impl Sandbox {
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         self.command(arguments).output().unwrap().into()
     }
+
+    /// With stdout a pipe whose reader has already gone.
+    pub fn run_unread(&self, arguments: &[&str]) -> Outcome {
+        let (_, pipe) = std::io::pipe().unwrap();
+        self.command(arguments).stdout(pipe).output().unwrap().into()
+    }
 }
 
 #[derive(Debug)]
