@@ -49,6 +49,8 @@ struct Probe {
     readiness: String,
     next_timer_ms: u64,
     says_loading: bool,
+    /// The URLs whose bodies the page has begun to read since the last probe.
+    reading: Vec<String>,
 }
 
 /// One look at the page and its traffic.
@@ -174,6 +176,11 @@ impl Tab {
         Some(format!("the page asked {} for data, and that failed ({reason})", endpoint(url)))
     }
 
+    /// Differs once the page has changed its content or given way to another.
+    pub(super) async fn version(&self) -> Result<(String, u64), BrowserError> {
+        self.sample().await.map(|sample| (sample.size.0, sample.changes))
+    }
+
     fn unfinished(&self, watch: &Watch, is_settled: bool) -> Option<String> {
         let (traffic, wait) = (self.traffic(), self.surroundings.wait);
         let advice =
@@ -210,7 +217,8 @@ impl Tab {
             }
         };
         let document = self.document_id().unwrap_or_default();
-        let traffic = self.traffic();
+        let mut traffic = self.traffic();
+        probe.reading.iter().for_each(|url| traffic.begin_reading(url));
         // A slow frame holds up the load event, on which some pages draw their content.
         let may_stir = traffic.is_listening() || probe.readiness != "complete";
         let is_parsing = probe.readiness == "loading";

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::traffic::endpoint;
 use super::{BrowserError, Locator, Patience, Tab};
 use crate::spec::{Action, Steps};
 
@@ -24,10 +25,16 @@ impl From<BrowserError> for StepError {
 
 impl Tab {
     pub async fn perform(&self, steps: &Steps) -> Result<(), StepError> {
+        let is_wait = |action: &Action| matches!(action, Action::WaitFor { .. } | Action::Wait { .. });
+        let last_act = steps.actions.iter().rposition(|action| !is_wait(action));
+        let mut before_last_act = None;
         for (index, action) in steps.actions.iter().enumerate() {
             let step = format!("action {} of {} ({})", index + 1, steps.actions.len(), describe(action));
-            let is_wait = |action: &Action| matches!(action, Action::WaitFor { .. } | Action::Wait { .. });
-            let is_last_wait = steps.actions[index..].iter().all(is_wait);
+            if Some(index) == last_act {
+                before_last_act = Some((step.clone(), self.version().await?));
+                self.traffic().window = None;
+            }
+            let is_last_wait = Some(index) > last_act;
             self.act(action).await.map_err(|error| StepError { error: error.during(&step), is_last_wait })?;
         }
         if let Some(selector) = &steps.wait_selector {
@@ -48,7 +55,21 @@ impl Tab {
         if let Some(ms) = steps.wait_ms {
             tokio::time::sleep(Duration::from_millis(ms)).await;
         }
+        if let Some((step, version)) = before_last_act {
+            self.refuse_lost_window(version).await.map_err(|error| error.during(&step))?;
+        }
         Ok(())
+    }
+
+    /// When a step's result went to a new window, the page that it left behind must not pass for that result.
+    async fn refuse_lost_window(&self, before: (String, u64)) -> Result<(), BrowserError> {
+        let Some(window) = self.traffic().window.take() else { return Ok(()) };
+        self.settle(Patience::Full).await?;
+        if self.version().await? != before {
+            return Ok(());
+        }
+        let opened = format!("it opened {} in a new window, and changed nothing on the page", endpoint(&window));
+        Err(BrowserError::Page(format!("{opened}; reach that page with a `goto` step")))
     }
 
     /// Scrolls down by a number of screens (up, when negative), or else to the end.

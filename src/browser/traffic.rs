@@ -10,6 +10,7 @@ use super::capture::{Capture, Finished};
 use super::devtools::text;
 
 /// Chromium never reports the end of an uncached body that the page does not read. After this silence, we assume it.
+/// A body that the page has begun to read is awaited like any other.
 const UNREAD_AFTER: Duration = Duration::from_secs(2);
 
 /// A response as the browser got it.
@@ -62,6 +63,7 @@ struct Flight {
     last_heard: Instant,
     status: Option<u16>,
     is_uncached: bool,
+    is_read: bool,
 }
 
 #[derive(Default)]
@@ -73,6 +75,8 @@ pub struct Traffic {
     pub coming: Option<Navigation>,
     /// The page has said that it will navigate, and no request shows it yet.
     pub is_leaving: bool,
+    /// The window that a click or a key last opened. It has been closed.
+    pub window: Option<Url>,
     /// Grows with every event that may lead to a change.
     pub activity: u64,
     pub capture: Option<Capture>,
@@ -107,12 +111,21 @@ impl Traffic {
             "Network.loadingFailed" => self.ended(id, Some(text(&event["errorText"]))),
             "Network.webSocketCreated" => drop(self.streams.insert(id.into())),
             "Network.webSocketClosed" => drop(self.streams.remove(id)),
+            "Page.windowOpen" if event["userGesture"] == true => self.window = text(&event["url"]).parse().ok(),
             "Page.frameRequestedNavigation" if in_main_frame => self.is_leaving = event["disposition"] == "currentTab",
             "Page.frameStoppedLoading" | "Page.navigatedWithinDocument" if in_main_frame => self.is_leaving = false,
             "Page.frameNavigated" if text(&event["frame"]["id"]) == self.main_frame => self.committed(&event["frame"]),
             _ => {}
         }
         self.capture.as_mut()?.record(method, event)
+    }
+
+    /// Notes that the page has begun to read the latest answer from this URL.
+    pub fn begin_reading(&mut self, url: &str) {
+        let unread = self.flights.values_mut().filter(|flight| !flight.is_read && flight.url.as_str() == url);
+        if let Some(flight) = unread.filter(|flight| flight.status.is_some()).max_by_key(|flight| flight.started) {
+            flight.is_read = true;
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -155,7 +168,8 @@ impl Traffic {
     }
 
     fn awaited(&self) -> impl Iterator<Item = &Flight> {
-        self.flights.values().filter(|flight| !flight.is_uncached || flight.last_heard.elapsed() < UNREAD_AFTER)
+        let will_end = |flight: &Flight| flight.is_read || !flight.is_uncached;
+        self.flights.values().filter(move |flight| will_end(flight) || flight.last_heard.elapsed() < UNREAD_AFTER)
     }
 
     fn sent(&mut self, id: &str, event: &Value) {
@@ -180,6 +194,7 @@ impl Traffic {
                     last_heard: now,
                     status: None,
                     is_uncached: false,
+                    is_read: kind != "Fetch",
                 };
                 self.flights.insert(id.into(), flight);
                 self.activity += 1;
@@ -197,7 +212,7 @@ impl Traffic {
             let no_store =
                 head.headers.iter().any(|(name, value)| name == "cache-control" && value.contains("no-store"));
             (flight.status, flight.last_heard) = (Some(head.status), Instant::now());
-            flight.is_uncached = flight.is_data && no_store;
+            flight.is_uncached = no_store;
         }
         if let Some(navigation) = self.navigation(id) {
             navigation.head = Some(head);
@@ -262,7 +277,22 @@ pub fn endpoint(url: &Url) -> &str {
     &url[..url::Position::AfterPath]
 }
 
-/// The last two labels of the host, which is near enough to tell a site's own servers from its advertisers'.
-fn site(url: &Url) -> Vec<&str> {
-    url.host_str().unwrap_or_default().rsplit('.').take(2).collect()
+/// The registered domain, which tells a site's own servers from its advertisers'.
+fn site(url: &Url) -> Option<&str> {
+    url.domain().and_then(psl::domain_str).or(url.host_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_site_is_a_registered_domain() {
+        let same = |hosts: [&str; 2]| {
+            let [one, other] = hosts.map(|host| format!("https://{host}/").parse::<Url>().unwrap());
+            site(&one) == site(&other)
+        };
+        assert!(same(["www.shop.example", "api.shop.example"]) && same(["shop.co.uk", "api.shop.co.uk"]));
+        assert!(!same(["shop.co.uk", "adverts.co.uk"]) && !same(["127.0.0.1", "127.1.0.1"]));
+    }
 }

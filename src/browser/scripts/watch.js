@@ -1,5 +1,5 @@
-// Notes what tells us that more content may come: timers, and changes. Gives the function that reports them.
-// It runs before the page's own scripts, and again for each report.
+// Notes what tells us that more content may come: timers, answers being read, and changes.
+// Gives the function that reports them. It runs before the page's own scripts, and again for each report.
 (() => {
   const key = Symbol.for("webmint.probe");
   if (window !== top || window[key]) return window[key];
@@ -32,6 +32,19 @@
     };
   }
 
+  const reading = [];
+  for (const name of ["arrayBuffer", "blob", "body", "bytes", "formData", "json", "text"]) {
+    const member = Object.getOwnPropertyDescriptor(Response.prototype, name);
+    if (!member) continue;
+    const part = member.get ? "get" : "value";
+    const read = member[part];
+    member[part] = function () {
+      if (!this.bodyUsed) reading.push(this.url);
+      return read.call(this);
+    };
+    Object.defineProperty(Response.prototype, name, member);
+  }
+
   const saysLoading = () => {
     const texts = "//*[not(*)][string-length() < 60][starts-with(normalize-space(), 'Loading')]";
     const found = document.evaluate(texts, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
@@ -52,6 +65,12 @@
     stayHere(target, "target");
     stayHere(submitter, "formtarget");
   }, true);
+  // This way of sending a form fires no event.
+  const submit = HTMLFormElement.prototype.submit;
+  HTMLFormElement.prototype.submit = function () {
+    if (navigator.userActivation.isActive) stayHere(this, "target");
+    return submit.call(this);
+  };
 
   let changes = 0;
   let measured = { changes: -1 };
@@ -74,7 +93,7 @@
       for (const remaining of timers.values()) soonest = Math.min(soonest, remaining());
       const refresh = document.querySelector("meta[http-equiv=refresh i]:not(noscript *)");
       if (refresh) soonest = Math.min(soonest, parseFloat(refresh.content) * 1000 || 0);
-      const state = { readiness: document.readyState, next_timer_ms: Math.round(soonest) };
+      const state = { readiness: document.readyState, next_timer_ms: Math.round(soonest), reading: reading.splice(0) };
       return { ...measured, ...state, says_loading: soonest < 1e9 && saysLoading() };
     },
   });

@@ -1,5 +1,8 @@
 //! Pages that look finished and are not.
 
+use std::io::Write;
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::{Bench, app, app_with, attempts, names, silence};
@@ -120,14 +123,41 @@ fn a_step_that_would_open_a_new_tab_leads_to_its_page() {
     let site = Site::serve(|hit| match hit.path() {
         "/found" => app("add('found')"),
         _ => app_with(
-            "<a target=_blank href=/found>All</a><form target=_blank action=/found><button>Go</button></form>",
+            "<a target=_blank href=/found>All</a><form target=_blank action=/found><button>Go</button></form>
+            <u onclick='document.forms[0].submit()'>Send</u> <s onclick='window.open(`/found?key=1`)'>Open</s>",
             "add('featured')",
         ),
     });
     let bench = Bench::new("");
-    for selector in ["a", "button"] {
+    let click = |selector: &str| {
         bench.list(&site.url("/"), json!({"actions": [{"type": "click", "selector": selector}]}));
-        assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["found"]);
+        bench.run(&["run", "list"])
+    };
+    for selector in ["a", "button", "u"] {
+        assert_eq!(names(&click(selector).exits(0)), ["found"]);
+    }
+    click("s").exits(3).says("(click `s`)").says("`goto`").never_says("featured").never_says("key=1");
+}
+
+#[test]
+fn an_uncached_answer_is_awaited_through_a_pause() {
+    let site = Site::serve(|hit| match hit.path() {
+        "/rows" => Reply::raw(|socket| {
+            socket
+                .write_all(b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nCache-Control: no-store\r\n\r\n")?;
+            socket.write_all(b"\"la")?;
+            std::thread::sleep(Duration::from_secs(4));
+            socket.write_all(b"te\"")
+        }),
+        "/whole" => app("add('early'); add(await (await fetch('/rows')).json())"),
+        "/stream" => app("add('early'); add(await new Response((await fetch('/rows')).body).json())"),
+        _ => app("add('early'); const request = new XMLHttpRequest(); request.open('GET', '/rows');
+            request.onload = () => add(JSON.parse(request.response)); request.send()"),
+    });
+    let bench = Bench::new("");
+    for page in ["/whole", "/stream", "/xhr"] {
+        bench.list(&site.url(page), json!({}));
+        assert_eq!(names(&bench.run(&["run", "list"]).exits(0)), ["early", "late"], "{page}");
     }
 }
 
