@@ -54,7 +54,7 @@ pub fn apply(context: &Context, reformattings: &[Reformatting]) -> Result<(), Fa
             changes.expect(file.clone(), Some(old));
             changes.write(file.clone(), new.as_str());
         } else {
-            files::write(Path::new(file), new.as_bytes())?;
+            files::write_named(Path::new(file), new.as_bytes())?;
         }
     }
     context.project.iter().try_for_each(|project| project.commit(&changes))

@@ -107,9 +107,14 @@ impl Project {
                 if path != REMOVALS && (is_blocked || !is_inside(path)) {
                     return Err(io::Error::other("something else is in its place"));
                 }
+                // Replacing a link would part it from its target unnoticed, and following one could leave the project.
+                if path.starts_with("specs/") && target.is_symlink() {
+                    return Err(io::Error::other("it is a link; change the file that it leads to, or put a copy here"));
+                }
                 let staged = staging.join(path);
                 fs::create_dir_all(staged.parent().unwrap_or(staging))?;
                 let mut file = File::create(staged)?;
+                files::inherit_permissions(&file, &target)?;
                 file.write_all(content).and_then(|()| file.sync_data())
             };
             write().map_err(|error| Failure::file("write", Path::new(path), &error))?;

@@ -29,18 +29,26 @@ pub fn write(path: &Path, content: &[u8]) -> Result<(), Failure> {
     replace(path, content).map_err(|error| Failure::file("write", path, &error))
 }
 
+/// As [`write`], for a path that the user gave: a link stays a link, and its target is replaced.
+pub fn write_named(path: &Path, content: &[u8]) -> Result<(), Failure> {
+    let target = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
+    replace(&target, content).map_err(|error| Failure::file("write", path, &error))
+}
+
 pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Unlike tempfile's own files, this one gets the usual permissions, or those of the file that it replaces.
     let mut file = tempfile::Builder::new().prefix(".webmint-").make_in(folder, |path| fs::File::create_new(path))?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
+    inherit_permissions(file.as_file(), path)?;
     file.write_all(content)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+pub(super) fn inherit_permissions(file: &fs::File, replaced: &Path) -> io::Result<()> {
+    replaced.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))
 }
 
 /// Indented JSON with a final line break, as webmint's own files are written.

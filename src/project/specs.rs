@@ -42,8 +42,9 @@ impl Project {
     /// The name of the project's spec at this path, if it is one.
     pub fn spec_at(&self, path: &Path) -> Option<String> {
         let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
-        let is_same = dunce::canonicalize(path).ok()? == dunce::canonicalize(self.root.join(spec_file(name))).ok()?;
-        is_same.then(|| name.to_owned())
+        // By its folder, so that the target of a link in `specs/` is a file of its own.
+        let folder = |file: &Path| dunce::canonicalize(file.with_file_name(".")).ok();
+        (path.is_file() && folder(path)? == folder(&self.root.join(spec_file(name)))?).then(|| name.to_owned())
     }
 }
 

@@ -65,9 +65,7 @@ impl Seen {
             let complete = outcome.rows.rows.iter().enumerate().filter(|(index, _)| !incomplete.contains(index));
             stored.seen.extend(complete.map(|(_, row)| identity(plan, row)));
         }
-        // A link to a shared file stays a link.
-        let path = dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        files::write(&path, files::json_text(&stored).as_bytes())
+        files::write_named(&self.path, files::json_text(&stored).as_bytes())
     }
 }
 

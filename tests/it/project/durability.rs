@@ -101,3 +101,33 @@ fn processes_that_race_leave_one_whole_state() {
     assert_whole(&sandbox);
     assert_eq!(sandbox.json("fixtures/shop/meta.json")["cases"].as_object().unwrap().len(), 5);
 }
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_outlast_a_write() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let sandbox = project();
+    let untidy = shop("https://shop.example/", json!({"key": ["name"]})).to_string();
+    for file in ["specs/shop.json", "../shop.json"] {
+        sandbox.write(file, &untidy);
+        fs::set_permissions(sandbox.path(file), Permissions::from_mode(0o600)).unwrap();
+        sandbox.run(&["fmt", file]).exits(0).says("Formatted 1");
+        assert_eq!(sandbox.path(file).metadata().unwrap().permissions().mode() & 0o777, 0o600, "{file}");
+    }
+
+    sandbox.write("../seen.json", "");
+    symlink("../seen.json", sandbox.path("seen.json")).unwrap();
+    sandbox.run(&["run", "shop", "--new-only", "seen.json", "--from-file", "0.html"]).exits(0);
+    assert!(sandbox.read("../seen.json").contains("item49"));
+
+    sandbox.write("../shop.json", &untidy);
+    fs::remove_file(sandbox.path("specs/shop.json")).unwrap();
+    symlink("../../shop.json", sandbox.path("specs/shop.json")).unwrap();
+    sandbox.run(&["fmt"]).exits(2).says("specs/shop.json").says("it is a link");
+    assert_eq!(sandbox.read("../shop.json"), untidy);
+    sandbox.run(&["fmt", "../shop.json"]).exits(0);
+    sandbox.run(&["fmt", "--check"]).exits(0);
+    assert!(sandbox.path("specs/shop.json").is_symlink());
+}
