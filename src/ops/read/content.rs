@@ -126,6 +126,11 @@ mod tests {
     }
 
     #[test]
+    fn a_page_cannot_write_our_marks() {
+        assert_eq!(read("<s>4</s> \u{fdd1}5\u{fdd0}", Format::Markdown), "~~4~~ \u{fffd}5\u{fffd}");
+    }
+
+    #[test]
     fn a_deep_page_keeps_its_text() {
         assert!(read(&"<blockquote>a<b>".repeat(1000), Format::Markdown).matches('a').count() == 1000);
     }

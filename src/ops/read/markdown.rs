@@ -28,11 +28,11 @@ pub fn markdown<'t>(events: impl Iterator<Item = Event<'t>>, base: &Url) -> std:
             Event::Open(element) => writer.open(element),
             Event::Text(text) if writer.html.ends_with("<br>") && text.trim().is_empty() => {}
             Event::Text(text) if writer.table.is_some() => {
-                writer.html.push_str(&htmlize::escape_text(text).replace('|', CELL_PIPE));
+                writer.html.push_str(&htmlize::escape_text(without_marks(&text)).replace('|', CELL_PIPE));
             }
             Event::Strike => writer.html.push_str(STRIKE),
             Event::Spanned => writer.end_cell(),
-            Event::Text(text) => writer.html.push_str(&htmlize::escape_text(text)),
+            Event::Text(text) => writer.html.push_str(&htmlize::escape_text(without_marks(&text))),
             Event::Close(element) => writer.close(element),
         }
     }
@@ -44,6 +44,11 @@ pub fn markdown<'t>(events: impl Iterator<Item = Event<'t>>, base: &Url) -> std:
     };
     let converter = HtmlToMarkdown::builder().options(options).add_handler(vec!["a"], anchor).build();
     Ok(converter.convert(writer.html.as_str())?.replace(CELL_PIPE, "\\|").replace(STRIKE, "~~"))
+}
+
+/// A page that has those characters itself must not get our marks by them.
+fn without_marks(text: &str) -> String {
+    text.replace(CELL_PIPE, "\u{fffd}").replace(STRIKE, "\u{fffd}")
 }
 
 /// htmd's own handler writes `\&` in addresses, and an agent that copies one gets another URL.
@@ -156,7 +161,7 @@ impl<'a> Writer<'a> {
         };
         for (name, value) in kept {
             if let Some(value) = value {
-                self.html.extend([" ", name, "=\"", &htmlize::escape_attribute(value), "\""]);
+                self.html.extend([" ", name, "=\"", &htmlize::escape_attribute(without_marks(&value)), "\""]);
             }
         }
     }
