@@ -84,8 +84,10 @@ fn rows(header: &[String], separator: u8, line: Vec<u8>, lines: Lines, plan: &Ar
     Ok(Inputs { entries: Box::new(entries), warnings })
 }
 
+/// A sheet that was copied from Markdown ends with a fence, which is no input.
 fn is_empty(record: &ByteRecord, separator: u8) -> bool {
-    record.as_slice().iter().all(|byte| separator == NO_SEPARATOR && SEPARATORS.contains(byte))
+    record.as_slice() == b"```"
+        || record.as_slice().iter().all(|byte| separator == NO_SEPARATOR && SEPARATORS.contains(byte))
 }
 
 fn entry(record: &ByteRecord, columns: &[Option<String>], separator: u8, plan: &Plan) -> Entry {

@@ -83,8 +83,9 @@ fn a_sheet_works_as_spreadsheets_save_it() {
     let clean = "query,max_price\n\"red, blue\",5\ncafé,\n";
     let utf16: Vec<u8> =
         "\u{feff}query\tmax_price\r\nred, blue\t5\r\ncafé\t\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let sheets: [&[u8]; 5] = [
+    let sheets: [&[u8]; 6] = [
         clean.as_bytes(),
+        "```csv\nquery,max_price\n\"red, blue\",5\ncafé,\n```\n".as_bytes(),
         "\u{feff}query;max_price\r\nred, blue;5\r\n;\r\n\r\ncafé;\r\n".as_bytes(),
         "sep=;\nMy searches;;\n;;\nQuery; Max Price;Note\nred, blue; 5;x\ncafé".as_bytes(),
         "query,max_price\r\"red, blue\",5\rcafé,\r".as_bytes(),
