@@ -3,6 +3,8 @@
 
 use url::Url;
 
+use crate::spec::bare_host;
+
 /// The codes under which sites most often keep a home page.
 const LANGUAGES: &str =
     "ar at au br ca ch cs da de el en es fi fr gb he hu id it ja ko nl no pl pt ro ru sv th tr uk us vi zh";
@@ -40,13 +42,12 @@ pub fn is_sent_home(requested: &Url, landed: &Url) -> bool {
     let is_language =
         |part: &str| LANGUAGES.split(' ').any(|code| part.split(['-', '_']).next() == Some(code) && part.len() <= 5);
     let is_home = |url: &Url| segments(url).iter().all(|part| is_language(part) || stem(part) == "home");
-    let site = |url: &Url| url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
     let mut asked = query_values(requested);
     asked.extend(segments(requested).pop().filter(|_| !is_home(requested)));
     // Many sites show their first page at the root.
     asked.retain(|value| !matches!(value.as_str(), "" | "0" | "1") && !is_language(value));
     let is_lost = !asked.is_empty() && !query_values(landed).iter().any(|kept| asked.contains(kept));
-    is_lost && is_home(landed) && landed.fragment().is_none() && site(requested) == site(landed)
+    is_lost && is_home(landed) && landed.fragment().is_none() && bare_host(requested) == bare_host(landed)
 }
 
 fn is_id(segment: &str) -> bool {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use url::Url;
 
 pub use levels::{Level, Levels};
-pub use rules::ALL;
+pub use rules::{ALL, LIVE};
 pub use secrets::Mask;
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
@@ -79,8 +79,13 @@ pub fn lint(plan: &Plan, cases: &[Case], levels: &Levels) -> Vec<Diagnostic> {
 
 /// As [`lint`], with the fixes.
 pub fn findings(plan: &Plan, cases: &[Case], levels: &Levels) -> Vec<Finding> {
+    findings_of(ALL, plan, cases, levels)
+}
+
+/// As [`findings`], from these lints alone.
+pub fn findings_of(lints: &[&Lint], plan: &Plan, cases: &[Case], levels: &Levels) -> Vec<Finding> {
     let subject = Subject::new(plan, cases);
-    let mut findings = gather(levels, Some(&plan.name), |rule| match rule {
+    let mut findings = gather(lints, levels, Some(&plan.name), |rule| match rule {
         Rule::Spec(check) => check(&subject),
         Rule::Project(_) => vec![],
     });
@@ -94,15 +99,15 @@ pub fn findings(plan: &Plan, cases: &[Case], levels: &Levels) -> Vec<Finding> {
 
 /// What the lints say of files that belong to no spec.
 pub fn project_findings(inventory: &Inventory, levels: &Levels) -> Vec<Finding> {
-    gather(levels, None, |rule| match rule {
+    gather(ALL, levels, None, |rule| match rule {
         Rule::Project(check) => check(inventory),
         Rule::Spec(_) => vec![],
     })
 }
 
-fn gather(levels: &Levels, spec: Option<&str>, run: impl Fn(&Rule) -> Vec<Finding>) -> Vec<Finding> {
+fn gather(lints: &[&Lint], levels: &Levels, spec: Option<&str>, run: impl Fn(&Rule) -> Vec<Finding>) -> Vec<Finding> {
     let mut findings = vec![];
-    for lint in ALL {
+    for lint in lints {
         let severity = match levels.of(lint, spec) {
             Level::Allow => continue,
             Level::Warn => Severity::Warning,

@@ -35,7 +35,7 @@ pub use path::Path;
 pub use plan::{Detail, Effect, Plan};
 pub use reader::{Items, Probe, Reader};
 pub use request::Call;
-pub use sites::Sites;
+pub use sites::{Sites, bare_host};
 pub use template::{Style, Template, as_text, json_escaped, secret_marker};
 
 /// The JSON Schema of a spec.

@@ -37,7 +37,7 @@ impl Sites {
 
     /// Adds the URL's host, with and without `www.`, over both http and https.
     pub fn add_site_of(&mut self, url: &Url) {
-        let bare = url.host_str().unwrap_or_default().trim_start_matches("www.");
+        let bare = bare_host(url);
         for host in [bare.to_owned(), format!("www.{bare}")] {
             self.0.push(Site { host, with_subdomains: false, port: url.port().map_or(Port::Usual, Port::Exactly) });
         }
@@ -68,6 +68,11 @@ impl Sites {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// The host without `www.`, which names the same site.
+pub fn bare_host(url: &Url) -> &str {
+    url.host_str().unwrap_or_default().trim_start_matches("www.")
 }
 
 #[cfg(test)]

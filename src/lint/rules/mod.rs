@@ -39,3 +39,6 @@ pub static ALL: &[&Lint] = &[
     &undeclared_input::LINT,
     &unused_input::LINT,
 ];
+
+/// Those that today's page can set off while its rows look right, as when a sale puts the old price before the new one.
+pub static LIVE: &[&Lint] = &[&several_matches::LINT];

@@ -6,7 +6,7 @@ use super::spec::Loaded;
 use super::{CaseReport, Options, Report, SpecReport, strays, targets};
 use crate::diagnostic::{Diagnostic, Exit, Failure, codes, count};
 use crate::fetch::State;
-use crate::lint::lint;
+use crate::lint;
 use crate::ops::Context;
 use crate::ops::run::{self, Outcome, Runner, Source, Stop};
 use crate::project::{DEFAULT_CASE, Recording};
@@ -53,7 +53,7 @@ async fn check_spec(context: &Context, loaded: &Loaded<'_>, options: Options, al
             findings.for_each(|finding| case.add(plan, finding));
         }
         if let Some(live) = live.as_ref().ok().filter(|live| live.state == State::Ok) {
-            rivals(context, plan, name, live).for_each(|finding| case.add(plan, finding));
+            live_lints(context, plan, name, live).for_each(|finding| case.add(plan, finding));
         }
         cases.push(case);
     };
@@ -76,10 +76,9 @@ async fn check_spec(context: &Context, loaded: &Loaded<'_>, options: Options, al
     SpecReport { is_skipped, obstacle: (exit > Exit::Failed).then_some(exit), ..report }
 }
 
-/// The fields that match several values on today's page, as when a sale puts the old price before the new one.
-fn rivals(context: &Context, plan: &Plan, name: &str, live: &Outcome) -> impl Iterator<Item = Diagnostic> {
+fn live_lints(context: &Context, plan: &Plan, name: &str, live: &Outcome) -> impl Iterator<Item = Diagnostic> {
     let case = live.recording.as_ref().map(|recording| recording.as_case(name, &live.rows, &context.config.limits));
-    lint(plan, case.as_slice(), &context.config.lints).into_iter().filter(|it| it.code.name == "several-matches")
+    lint::findings_of(lint::LIVE, plan, case.as_slice(), &context.config.lints).into_iter().map(|it| it.diagnostic)
 }
 
 async fn run_case(
