@@ -82,6 +82,10 @@ class Handler(BaseHTTPRequestHandler):
         match url.path:
             case "/search" if shop.redesigned:
                 self.send(listing(word, item="card", title="heading"))
+            case "/search" if word == "nothing":
+                self.send('<title>Shop</title><main><h1>Results</h1><p class="no-results">No products found</p></main>')
+            case "/deaf":
+                self.send(listing("mug"))
             case "/search":
                 self.send(listing(word))
             case "/two":

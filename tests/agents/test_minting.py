@@ -27,6 +27,15 @@ async def test_a_minted_site_becomes_a_tool(start, shop, transport, mode):
         assert (await agent.succeed("webmint_check"))["passed"] == 1
 
 
+async def test_other_inputs_prove_a_tool_and_teach_it_no_results(start, shop):
+    async with start() as agent:
+        mint = functools.partial(agent.call, "webmint_mint", **shop_search(shop), verify_params={"query": "lamp"})
+        deaf = await mint(url=f"{shop.url}/deaf?q=mug")
+        assert not deaf["ok"] and "same rows" in deaf["error"]
+        minted = await mint(empty_params={"query": "nothing"})
+        assert (await agent.succeed(minted["name"], query="nothing"))["state"] == "empty"
+
+
 async def test_the_agent_writes_the_spec_when_induction_is_unsure(start, shop):
     async with start() as agent:
         mint = functools.partial(agent.call, "webmint_mint", url=f"{shop.url}/two", task="List them", name="wares")
