@@ -16,6 +16,8 @@ use super::profile::Profile;
 use super::setup::Programs;
 use super::{BrowserError, BrowserSettings, Mode};
 
+const DRIVER_TRIES: usize = 10;
+
 /// Dropping it kills the browser; [`Chromium::quit`] is gentler.
 pub struct Chromium {
     pub driver: WebDriver,
@@ -46,9 +48,7 @@ impl Chromium {
             let display = family.start_display(&mut command).await;
             display.map_err(|error| cannot("start Xvfb, which a headed browser needs without a screen", error))?;
         }
-        let announced =
-            |line: &str| line.split_once("successfully on port ")?.1.trim().trim_end_matches('.').parse().ok();
-        let port = family.start(&mut command, announced).await;
+        let port = start_driver(&mut family, &mut command).await;
         let port = port.map_err(|error| cannot(&format!("start {}", programs.driver.display()), error))?;
 
         let data = profile.as_ref().map_or_else(|| family.scratch().join("data"), Profile::browser_data);
@@ -123,6 +123,18 @@ impl Chromium {
         // Waiting for processes to die blocks.
         let _ = tokio::task::spawn_blocking(move || drop(self)).await;
     }
+}
+
+/// chromedriver takes a port that is free for IPv6, and exits if that one is in use for IPv4. The next will hardly be.
+async fn start_driver(family: &mut Family, command: &mut Command) -> std::io::Result<u16> {
+    let announced = |line: &str| line.split_once("successfully on port ")?.1.trim().trim_end_matches('.').parse().ok();
+    for _ in 1..DRIVER_TRIES {
+        match family.start(command, announced).await {
+            Err(error) if error.to_string().contains("port not available") => {}
+            outcome => return outcome,
+        }
+    }
+    family.start(command, announced).await
 }
 
 struct RemoteSession {

@@ -11,6 +11,7 @@ use std::process::{Child, Command, Stdio};
 
 use tokio::sync::oneshot;
 
+use crate::diagnostic::excerpt;
 pub use display::has_screen;
 pub use orphans::sweep;
 use signals::{Duty, Registration};
@@ -59,13 +60,17 @@ impl Family {
         let (sender, address) = oneshot::channel();
         std::thread::spawn(move || {
             let mut lines = output.lines().map_while(Result::ok);
-            if let Some(number) = lines.find_map(|line| ready(&line)) {
-                let _ = sender.send(number);
-                // A full pipe would stall the server.
-                lines.for_each(drop);
-            }
+            let mut last_words = String::new();
+            let number = lines.find_map(|line| {
+                last_words = format!(", saying: {}", excerpt(&line, 200));
+                ready(&line)
+            });
+            let _ = sender.send(number.ok_or(last_words));
+            // A full pipe would stall the server.
+            lines.for_each(drop);
         });
-        address.await.map_err(|_| io::Error::other("it ended before it was ready"))
+        let address = address.await.map_err(io::Error::other)?;
+        address.map_err(|last_words| io::Error::other(format!("it ended before it was ready{last_words}")))
     }
 
     fn spawn(&mut self, command: &mut Command) -> io::Result<&mut Child> {

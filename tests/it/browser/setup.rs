@@ -108,3 +108,20 @@ fn a_damaged_download_installs_nothing() {
     bench.run(&["setup"]).exits(3).says("cannot download");
     assert_eq!(bench.home().join(".cache/webmint/chrome").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_driver_that_finds_its_port_taken_is_started_again() {
+    let site = Site::serve(|_| app("add('a')"));
+    let bench = Bench::with(Sandbox::empty(), "[browser]\ndriver_path = './driver'");
+    bench.list(&site.url("/"), json!({"render": "browser"}));
+    let fail_twice = |words: &str| {
+        let fails = format!("[ \"$1\" = --port=0 ] && (mkdir first || mkdir second) && echo '{words}' && exit 1");
+        bench.write("driver", format!("#!/bin/sh\n{fails}\nexec chromedriver \"$@\"\n"));
+        std::fs::set_permissions(bench.path("driver"), std::fs::Permissions::from_mode(0o755)).unwrap();
+        let outcome = bench.run(&["run", "list"]);
+        ["first", "second"].into_iter().for_each(|folder| drop(std::fs::remove_dir(bench.path(folder))));
+        outcome
+    };
+    assert_eq!(names(&fail_twice("IPv4 port not available. Exiting...").exits(0)), ["a"]);
+    fail_twice("Out of luck").exits(3).says("saying: Out of luck");
+}
