@@ -33,7 +33,8 @@ async def test_other_inputs_prove_a_tool_and_teach_it_no_results(start, shop):
         deaf = await mint(url=f"{shop.url}/deaf?q=mug")
         assert not deaf["ok"] and "same rows" in deaf["error"]
         minted = await mint(empty_params={"query": "nothing"})
-        assert (await agent.succeed(minted["name"], query="nothing"))["state"] == "empty"
+        nothing = await agent.call(minted["name"], query="nothing")
+        assert (nothing["ok"], nothing["state"]) == (True, "empty")
 
 
 async def test_the_agent_writes_the_spec_when_induction_is_unsure(start, shop):
