@@ -9,7 +9,6 @@ use crate::extract::Table;
 use crate::ops::Context;
 use crate::ops::catalog::{self, Listed};
 
-/// List the project's specs
 #[derive(clap::Args)]
 pub struct List {
     #[arg(long, ignore_case = true, default_value = "table")]
@@ -54,7 +53,6 @@ impl List {
     }
 }
 
-/// Delete specs, with their fixtures and snapshots
 #[derive(clap::Args)]
 pub struct Remove {
     /// Specs in the project

@@ -6,7 +6,6 @@ use crate::diagnostic::{Exit, Failure};
 use crate::ops::Shard;
 use crate::ops::check::{Options, SpecReport, check, check_live};
 
-/// Lint the specs, replay their fixtures and compare the rows with the snapshots
 #[derive(clap::Args)]
 #[command(mut_group("Browsing", |group| group.requires("live")))]
 pub struct Arguments {

@@ -8,7 +8,6 @@ use clap_complete::Shell;
 use super::{Cli, Console};
 use crate::diagnostic::{Exit, Failure};
 
-/// Print a script that makes a shell complete webmint's commands and flags
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(ignore_case = true)]

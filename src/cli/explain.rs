@@ -8,7 +8,6 @@ use crate::ops::explain::{Explanation, all, explain};
 
 const WIDEST: usize = 100;
 
-/// Describe a diagnostic or lint, or list them all
 #[derive(clap::Args)]
 pub struct Arguments {
     /// As a diagnostic shows it, such as `no-rows`

@@ -6,7 +6,6 @@ use super::{Browsing, Console, block_on};
 use crate::diagnostic::{Exit, Failure};
 use crate::ops::read::{self, ExtractOptions, Format};
 
-/// Print the readable text of pages, as a JSON array
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The pages, which load concurrently

@@ -7,7 +7,6 @@ use crate::diagnostic::{Exit, Failure};
 use crate::fetch::Retrieval;
 use crate::ops::read::{self, Format, View};
 
-/// Retrieve one page, and print its state and content as JSON
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The page

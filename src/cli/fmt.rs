@@ -4,7 +4,6 @@ use super::Console;
 use crate::diagnostic::{Exit, Failure, count, printable};
 use crate::ops::{Context, fmt};
 
-/// Put specs in their canonical order and layout
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Names or paths [default: all of the project's]

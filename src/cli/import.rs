@@ -8,7 +8,6 @@ use crate::diagnostic::{Exit, Failure, count, printable};
 use crate::ops::Context;
 use crate::ops::import::{Import, Status, import};
 
-/// Bring in the tools of webmint 0.1, the Python plugin
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Hermes's home, its webmint/tools, or one tool's folder [default: $HERMES_HOME, or ~/.hermes]

@@ -7,7 +7,6 @@ use super::report::repository_root;
 use crate::diagnostic::{Exit, Failure};
 use crate::ops::init::{Extras, WORKFLOW_FILE, init};
 
-/// Make the current folder a project
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Also write the stub Cargo.toml that `cargo insta review` needs

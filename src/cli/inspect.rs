@@ -9,7 +9,6 @@ use crate::ops::Context;
 use crate::ops::inspect::Inspection;
 use crate::project::files;
 
-/// Show a recorded page with the spec's items and fields marked, or try an expression on it
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A spec in the project; with --from-file, also a path to one

@@ -13,7 +13,6 @@ use crate::ops::{Context, served};
 /// A call does what a command does on the main thread, and tokio's 2 MiB is too little for a mint.
 const STACK_BYTES: usize = 16 << 20;
 
-/// Serve the specs, and the tools that make them, to agents over MCP
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Serve at http://127.0.0.1:PORT/mcp instead of on stdio; port 0 takes any free one

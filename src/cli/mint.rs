@@ -16,7 +16,6 @@ use crate::spec::{Values, format};
 
 const ROWS_SHOWN: usize = 5;
 
-/// Learn a page, prove the spec twice, and save it with its fixture and snapshot
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The page. The values of --input in it become placeholders, or write {name} yourself

@@ -47,36 +47,60 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Say more on stderr, such as how each page was read
-    #[arg(short, long, global = true, help_heading = "Global options")]
+    #[arg(short, long, global = true, display_order = 100)]
     verbose: bool,
     /// When to use colour; `auto` honours NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 101)]
     color: clap::ColorChoice,
 }
 
+// Only the chosen command's flags are built, which makes every run start sooner.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Make the current folder a project
     Init(init::Arguments),
+    /// Learn a page, prove the spec twice, and save it with its fixture and snapshot
     Mint(mint::Arguments),
+    /// Run a spec, and print its rows
     Run(run::Arguments),
+    /// Save a run as a fixture, which `check` then replays offline
     Record(record::Arguments),
+    /// Lint the specs, replay their fixtures and compare the rows with the snapshots
     Check(check::Arguments),
+    /// Propose a verified diff for a spec that no longer fits its page
     Repair(repair::Arguments),
+    /// Check again on each save, and show the first rows
     Watch(watch::Arguments),
+    /// Accept or reject the snapshots that `check` left pending
     Review(review::Arguments),
+    /// Show a recorded page with the spec's items and fields marked, or try an expression on it
     Inspect(inspect::Arguments),
+    /// Put specs in their canonical order and layout
     Fmt(fmt::Arguments),
+    /// Describe a diagnostic or lint, or list them all
     Explain(explain::Arguments),
+    /// Print the JSON Schema of specs, or of one spec's rows
     Schema(schema::Arguments),
+    /// Bring in the tools of webmint 0.1, the Python plugin
     Import(import::Arguments),
+    /// Print a script that makes a shell complete webmint's commands and flags
     Completions(completions::Arguments),
+    /// List the project's specs
     List(catalog::List),
+    /// Delete specs, with their fixtures and snapshots
     Remove(catalog::Remove),
+    /// Retrieve one page, and print its state and content as JSON
     Fetch(fetch::Arguments),
+    /// Search the web with DuckDuckGo, and print the results as JSON
     Search(search::Arguments),
+    /// Print the readable text of pages, as a JSON array
     Extract(extract::Arguments),
+    /// Serve the specs, and the tools that make them, to agents over MCP
     Mcp(mcp::Arguments),
+    /// Find a browser and its driver, or download Chrome for Testing
     Setup(setup::Arguments),
+    /// Manage the browser profiles that keep cookies between runs
     Profile(profile::Arguments),
 }
 

@@ -6,7 +6,6 @@ use super::{Console, block_on};
 use crate::diagnostic::{Exit, Failure};
 use crate::ops::{Context, profile, read};
 
-/// Manage the browser profiles that keep cookies between runs
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]

@@ -11,7 +11,6 @@ use crate::ops::record::record;
 use crate::ops::run::{SavedPage, Source};
 use crate::project::{DEFAULT_CASE, fixture_folder};
 
-/// Save a run as a fixture, which `check` then replays offline
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A spec in the project

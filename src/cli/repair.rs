@@ -8,7 +8,6 @@ use crate::diagnostic::{Exit, Failure, count, printable};
 use crate::ops::repair::{Fate, Repair, Status, repair, repairable};
 use crate::ops::run::SavedPage;
 
-/// Propose a verified diff for a spec that no longer fits its page
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A spec in the project

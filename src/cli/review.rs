@@ -12,7 +12,6 @@ use crate::ops::review::{Decision, Pending, decide, pending};
 
 const CHANGES_SHOWN: usize = 20;
 
-/// Accept or reject the snapshots that `check` left pending
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Specs in the project [default: all]

@@ -12,7 +12,6 @@ use crate::html::Route;
 use crate::ops::run::{self, Options, Outcome, Runner, Seen, Source, Stop};
 use crate::spec::Pages;
 
-/// Run a spec, and print its rows
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A spec's name in the project, or a path to a .json file
@@ -35,7 +34,7 @@ pub struct Arguments {
     batch: batch::Arguments,
 }
 
-/// The flags that `run` and `record` share.
+// The flags that `run` and `record` share.
 #[derive(clap::Args)]
 pub struct Live {
     /// How many pages to read: a number, or "all" [default: the spec's max_pages]

@@ -5,7 +5,6 @@ use crate::diagnostic::{Exit, Failure};
 use crate::ops::{Context, schema};
 use crate::spec::SCHEMA;
 
-/// Print the JSON Schema of specs, or of one spec's rows
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A name or path: print the schema of its rows

@@ -8,7 +8,6 @@ use crate::ops::Context;
 use crate::ops::search::Searcher;
 use crate::project::SafeSearch;
 
-/// Search the web with DuckDuckGo, and print the results as JSON
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The words to search for

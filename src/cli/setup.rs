@@ -6,7 +6,6 @@ use crate::diagnostic::{Exit, Failure, count};
 use crate::ops::Context;
 use crate::ops::setup::{self, Download};
 
-/// Find a browser and its driver, or download Chrome for Testing
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Only say whether a browser is ready; download nothing

@@ -17,7 +17,6 @@ const SPECS_WITH_ROWS: usize = 3;
 const NAMES_SHOWN: usize = 5;
 const CLEAR: &str = "\x1b[H\x1b[2J";
 
-/// Check again on each save, and show the first rows
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Specs in the project [default: all, and those that are added]
