@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use super::charset::charset;
-use super::stream::{self, Options, Stop};
+use super::stream::{self, Options, Spare, Stop};
 use super::tree::{Document, Source};
 use super::{Element, Excess, Expression, Scope, Selector, Tree};
 
@@ -45,6 +45,7 @@ pub struct Query {
     pub(super) fields: Vec<Selector>,
     /// The visitor reads an item's next sibling.
     pub(super) reads_next: bool,
+    pub(super) spare: Spare,
     obstacle: Option<Obstacle>,
 }
 
@@ -68,6 +69,7 @@ impl Query {
             probes: probes.into_iter().map(|selector| Probe { selector, is_read: true }).collect(),
             fields: reads.iter().filter_map(Expression::selector).chain(inner).cloned().collect(),
             reads_next: reads.iter().any(|read| read.scope() == Scope::Next),
+            spare: Spare::default(),
             obstacle,
         }
     }

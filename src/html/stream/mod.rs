@@ -11,6 +11,7 @@ mod head;
 mod measure;
 mod moves;
 mod records;
+mod spare;
 mod stack;
 mod table;
 mod tags;
@@ -22,6 +23,7 @@ use std::ops::Range;
 use self::formatting::Active;
 use self::head::Phase;
 use self::records::Records;
+pub(super) use self::spare::Spare;
 use self::stack::Open;
 use self::tags::{BR, Kind, P, PLAIN_END, PLAIN_START, TagId, Tags};
 use self::tokens::{Handler, TagName, Token};
@@ -51,16 +53,11 @@ pub fn run(source: Source<'_>, query: &Query, options: Options, visitor: &mut dy
     if u32::try_from(source.bytes.len() + 1).is_err() {
         return Stop::Unsure("the page is larger than 4 GiB");
     }
-    let mut builder = Builder::new(Records::new(source, query, visitor), options.max_depth);
-    while !tokens::run(source.bytes, builder.position, options.chunk, options.is_whole, &mut builder) {
-        if !std::mem::take(&mut builder.cut_foreign) {
-            builder.records.give_up("the tokenizer failed");
-        }
-        if let Some(stop) = builder.records.stop {
-            return stop;
-        }
-    }
-    if options.is_whole { builder.finish() } else { builder.records.stop.unwrap_or(Stop::End) }
+    let mut records = Records::new(source, query, visitor);
+    let mut builder = Builder::new(query.spare.take(&mut records), records, options.max_depth);
+    let stop = builder.read(options);
+    query.spare.keep(builder.tags, builder.records);
+    stop
 }
 
 #[derive(Clone, Copy)]
@@ -101,9 +98,9 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(records: Records<'a>, max_depth: usize) -> Self {
+    fn new(tags: Tags, records: Records<'a>, max_depth: usize) -> Self {
         Self {
-            tags: Tags::new(&records),
+            tags,
             records,
             stack: Vec::with_capacity(64),
             max_depth,
@@ -122,6 +119,18 @@ impl<'a> Builder<'a> {
             position: 0,
             reads_text: true,
         }
+    }
+
+    fn read(&mut self, options: Options) -> Stop {
+        while !tokens::run(self.records.document.source.bytes, self.position, options.chunk, options.is_whole, self) {
+            if !std::mem::take(&mut self.cut_foreign) {
+                self.records.give_up("the tokenizer failed");
+            }
+            if let Some(stop) = self.records.stop {
+                return stop;
+            }
+        }
+        if options.is_whole { self.finish() } else { self.records.stop.unwrap_or(Stop::End) }
     }
 
     /// The innermost open element, unless the rules for SVG, MathML or a template apply.
@@ -201,7 +210,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn finish(mut self) -> Stop {
+    fn finish(&mut self) -> Stop {
         let rest = self.position..self.records.document.source.bytes.len();
         let (page, bytes) = (self.records.document.source, &self.records.document.source.bytes[rest.clone()]);
         if self.reads_text && (bytes.contains(&b'<') || !(page.is_utf8() || bytes.is_ascii())) {

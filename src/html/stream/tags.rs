@@ -6,7 +6,7 @@ use super::records::Records;
 use super::tokens::TagName;
 use crate::html::tree::{Name, Namespace};
 
-/// A tag name, numbered within one page.
+/// A tag name, numbered as it is first met.
 pub type TagId = usize;
 
 /// The tags that the standard's rules name or imply get the first numbers.
@@ -145,6 +145,13 @@ impl Tags {
             Self { all: Vec::with_capacity(100), recent: [(0, GONE); 256], packed, long: FxHashMap::default() };
         NAMED.into_iter().for_each(|name| _ = tags.add(name.into(), records));
         tags
+    }
+
+    /// These tags with none open, if they take little memory, and every charset would read their names alike.
+    pub fn for_another_page(mut self) -> Option<Self> {
+        self.all.iter_mut().for_each(|tag| tag.open = 0);
+        let is_few = self.all.len() + self.long.len() <= 256;
+        (is_few && self.long.keys().all(|name| name.len() <= 64 && name.is_ascii())).then_some(self)
     }
 
     #[inline(always)]

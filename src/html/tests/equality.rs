@@ -128,6 +128,22 @@ fn the_stream_equals_the_tree_on_tag_soup_at_any_chunk_size() {
 }
 
 #[test]
+fn a_page_reads_the_same_whatever_the_query_read_before() {
+    for_each_seed(2000, |seed| {
+        let (fresh, mut used) = (Trial::new(&mut Soup::new(seed)), Trial::new(&mut Soup::new(seed)));
+        let mut soup = Soup::new(!seed);
+        // These bytes are another name in each charset.
+        let start = soup.pick(&["", "", "<body><x-é>", "<body><X-Y>"]);
+        let [earlier, page] = [(); 2].map(|()| format!("{start}{}", soup.page()).into_bytes());
+        used.encoding = soup.pick(&[UTF_8, WINDOWS_1252]);
+        used.by_stream(&earlier[..soup.below(earlier.len() + 1)], usize::MAX, soup.chance(50), 2);
+        used.encoding = fresh.encoding;
+        let read = |trial: &Trial| trial.by_stream(&page, usize::MAX, true, usize::MAX);
+        assert_eq!(read(&used), read(&fresh), "seed {seed}, {}", used.description);
+    });
+}
+
+#[test]
 fn the_tree_that_a_stream_builds_equals_html5evers() {
     for_each_seed(3000, |seed| {
         let mut soup = Soup::new(seed);

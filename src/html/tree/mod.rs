@@ -38,7 +38,7 @@ pub type Tree = Document<'static>;
 pub struct Document<'s> {
     elements: Vec<Slot>,
     texts: Vec<(Span, TextKind)>,
-    names: Vec<Name>,
+    pub(super) names: Vec<Name>,
     /// The text of a whole tree.
     strings: String,
     pub(super) source: Source<'s>,
@@ -134,7 +134,7 @@ impl<'s> Document<'s> {
         Self {
             elements: Vec::with_capacity(128),
             texts: Vec::with_capacity(128),
-            names: Vec::with_capacity(64),
+            names: Vec::new(),
             strings: String::new(),
             source,
             open: NONE,

@@ -1,0 +1,39 @@
+//! Carries what a stream has worked out about tag names over to the query's next page.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::records::Records;
+use super::tags::Tags;
+use crate::html::tree::Name;
+
+/// The tags of an earlier page, with the document's names that they point to.
+type Kept = Box<(Tags, Vec<Name>)>;
+
+#[derive(Clone, Default)]
+pub struct Spare(Arc<Mutex<Option<Kept>>>);
+
+impl Spare {
+    pub(super) fn take(&self, records: &mut Records<'_>) -> Tags {
+        let Some(kept) = self.replace(None) else { return Tags::new(records) };
+        let tags;
+        (tags, records.document.names) = *kept;
+        tags
+    }
+
+    pub(super) fn keep(&self, tags: Tags, records: Records<'_>) {
+        if let Some(tags) = tags.for_another_page() {
+            self.replace(Some(Box::new((tags, records.document.names))));
+        }
+    }
+
+    fn replace(&self, new: Option<Kept>) -> Option<Kept> {
+        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), new)
+    }
+}
+
+impl fmt::Debug for Spare {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Spare")
+    }
+}
