@@ -58,13 +58,9 @@ impl MetaSearch<'_> {
 
 impl Handler for MetaSearch<'_> {
     fn name(&mut self, name: TagName<'_>, is_end: bool) -> bool {
-        let name = name.to_bytes();
-        self.is_meta = name == b"meta" && !is_end;
-        self.in_head &= match &*name {
-            b"script" | b"noscript" | b"style" | b"link" | b"meta" | b"object" | b"title" | b"base" => true,
-            b"html" | b"head" => !is_end,
-            _ => false,
-        };
+        const IN_HEAD: [&[u8]; 8] = [b"script", b"noscript", b"style", b"link", b"meta", b"object", b"title", b"base"];
+        self.is_meta = name.is(b"meta") && !is_end;
+        self.in_head &= IN_HEAD.iter().any(|own| name.is(own)) || (!is_end && (name.is(b"html") || name.is(b"head")));
         true
     }
 

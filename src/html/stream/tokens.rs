@@ -37,6 +37,12 @@ impl TagName<'_> {
         }
     }
 
+    /// `name` is a few lower-case letters.
+    #[inline(always)]
+    pub fn is(self, name: &[u8]) -> bool {
+        matches!(self, Self::Packed(packed) if packed == pack(name))
+    }
+
     /// Whether lol_html may read what follows such a start tag as text.
     #[inline]
     fn may_hold_text(self) -> bool {
@@ -57,10 +63,11 @@ impl TagName<'_> {
 }
 
 const fn pack(letters: &[u8]) -> u64 {
-    match letters {
-        [] => 0,
-        [before @ .., last] => (pack(before) << 5) | (*last - b'a' + 6) as u64,
+    let (mut packed, mut rest) = (0, letters);
+    while let [first, others @ ..] = rest {
+        (packed, rest) = ((packed << 5) | (*first - b'a' + 6) as u64, others);
     }
+    packed
 }
 
 pub enum Token {

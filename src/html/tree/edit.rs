@@ -50,6 +50,9 @@ impl Document<'_> {
             previous = std::mem::replace(&mut parent.last_child, index);
             (position, depth) = (parent.children, parent.depth + 1);
         }
+        // Once the compiler knows that there is room, it writes the slot in place and does not copy it there.
+        self.elements.reserve(1);
+        assert!(self.elements.len() < self.elements.capacity());
         self.elements.push(Slot {
             name,
             serial,
