@@ -6,7 +6,8 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem::{Finder, find, find_iter};
+use aho_corasick::packed::Searcher;
+use memchr::memmem::{find, find_iter};
 
 use super::glance::Glance;
 use super::phrases::{CHECK_HEADLINE, DEMAND, DENIAL_HEADLINE, EXPLAINER, TRACE};
@@ -63,8 +64,9 @@ pub fn header(response: &Response) -> Option<String> {
 
 /// A test that costs no parse. When it fails, `strong` would find nothing.
 pub fn may_be_strong(body: &[u8]) -> bool {
-    static FINDERS: LazyLock<[Finder; 10]> = LazyLock::new(|| STRONG_FRAGMENTS.map(Finder::new));
-    if FINDERS.iter().all(|finder| finder.find(body).is_none()) {
+    // It reads the page once for all the fragments. A processor without vector instructions has no such searcher.
+    static FRAGMENTS: LazyLock<Option<Searcher>> = LazyLock::new(|| Searcher::new(STRONG_FRAGMENTS));
+    if FRAGMENTS.as_ref().is_some_and(|fragments| fragments.find(body).is_none()) {
         return false;
     }
     // Many ordinary pages load a captcha for a comment form.
