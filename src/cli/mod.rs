@@ -54,7 +54,8 @@ struct Cli {
     color: clap::ColorChoice,
 }
 
-// Only the chosen command's flags are built, which makes every run start sooner.
+// Only the chosen command's flags are built, which makes every run start sooner. So the summaries stand here, and a
+// doc comment on a struct of flags would replace one in that command's own help.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
